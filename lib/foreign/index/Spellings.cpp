@@ -51,20 +51,24 @@ void Spellings::addAll(ArrayRef<StringRef> More) {
 bool Spellings::spells(StringRef Stem) const {
   if (!Pastes)
     return Stems.contains(Stem);
+  if (Pieces.size() < Stems.size())
+    for (StringRef Each : Stems.keys())
+      Pieces.emplace(StringRef(Each), Each.size());
   // The prefixes that are runs of words. A word's stem has lost its trailing
   // underscores, so any number may follow it.
   llvm::SmallBitVector Reached(Stem.size() + 1);
   Reached.set(0);
-  for (size_t From = 0; From < Stem.size(); ++From) {
-    if (!Reached[From])
-      continue;
+  for (size_t From : Reached.set_bits()) {
+    if (From == Stem.size())
+      return true;
+
     if (Stem[From] == '_')
       Reached.set(From + 1);
-    for (size_t To = From + 1; To <= Stem.size(); ++To)
-      if (!Reached[To] && Stems.contains(Stem.slice(From, To)))
-        Reached.set(To);
+    for (const auto &[Piece, Length] :
+         Pieces.find_prefixes(Stem.drop_front(From)))
+      Reached.set(From + Length);
   }
-  return Reached[Stem.size()];
+  return false;
 }
 
 } // namespace cudatidy::foreign

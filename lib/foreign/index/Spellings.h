@@ -5,6 +5,7 @@
 #include "lib/foreign/index/Outline.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/RadixTree.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace cudatidy::foreign {
@@ -43,6 +44,8 @@ private:
   bool WithBodies;
   llvm::DenseSet<StringRef> Words;
   llvm::StringSet<> Stems;
+  /// The same with their lengths, once spells() has had to paste them.
+  mutable llvm::RadixTree<StringRef, size_t> Pieces;
 };
 
 } // namespace cudatidy::foreign
