@@ -1,5 +1,5 @@
 #include "checks/declarations/DeclarationCheck.h"
-#include "lib/cuda/declarations/Declarations.h"
+#include "lib/cuda/ProjectCode.h"
 #include "clang/ASTMatchers/ASTMatchFinder.h"
 
 using namespace clang;
@@ -18,15 +18,13 @@ void DeclarationCheck::registerPPCallbacks(const SourceManager &,
 }
 
 void DeclarationCheck::registerMatchers(MatchFinder *Finder) {
-  Finder->addMatcher(functionDecl().bind("owner"), this);
-  Finder->addMatcher(varDecl(hasGlobalStorage()).bind("owner"), this);
+  Finder->addMatcher(translationUnitDecl(), this);
 }
 
 void DeclarationCheck::check(const MatchFinder::MatchResult &Result) {
   Unit->attach(*Result.Context);
-  const auto *Owner = Result.Nodes.getNodeAs<Decl>("owner");
-  if (Owner && !Owner->isImplicit() && !cuda::enclosingFunction(*Owner) &&
-      !Result.SourceManager->isInSystemHeader(Owner->getLocation()))
+  for (const NamedDecl *Owner :
+       cuda::ProjectCode::of(*Result.Context).declarations())
     checkOwner(*Owner);
 }
 

@@ -21,7 +21,7 @@ public:
   void check(const MatchFinder::MatchResult &Result) override;
 
 protected:
-  /// \p Owner is a function that is not inside another, or a global variable.
+  /// \p Owner is one of ProjectCode::declarations().
   virtual void checkOwner(const clang::Decl &Owner) = 0;
 
   cuda::SourceText &source() { return Unit->source(); }

@@ -1,40 +1,17 @@
 #include "checks/declarations/DeviceVlaCheck.h"
-#include "clang/ASTMatchers/ASTMatchFinder.h"
 
 using namespace clang;
-using namespace clang::ast_matchers;
 
 namespace cudatidy::checks {
-namespace {
 
 /// The local memory of one thread.
 constexpr int64_t MaxBytes = int64_t{512} * 1024;
 
-const TypeSourceInfo *typeWrittenIn(const Expr &Value) {
-  if (const auto *Cast = dyn_cast<ExplicitCastExpr>(&Value))
-    return Cast->getTypeInfoAsWritten();
-  const auto &Size = cast<UnaryExprOrTypeTraitExpr>(Value);
-  return Size.isArgumentType() ? Size.getArgumentTypeInfo() : nullptr;
-}
-
-} // namespace
-
-void DeviceVlaCheck::registerMatchers(MatchFinder *Finder) {
-  RuntimeArrayCheck::registerMatchers(Finder);
-  Finder->addMatcher(explicitCastExpr().bind("value"), this);
-  Finder->addMatcher(unaryExprOrTypeTraitExpr().bind("value"), this);
-}
-
-void DeviceVlaCheck::check(const MatchFinder::MatchResult &Result) {
-  RuntimeArrayCheck::check(Result);
-  const auto *Value = Result.Nodes.getNodeAs<Expr>("value");
-  const TypeSourceInfo *Written = Value ? typeWrittenIn(*Value) : nullptr;
-  if (!Written || !Written->getType()->isVariablyModifiedType())
-    return;
-  if (const auto *Function = selectFirst<FunctionDecl>(
-          "function", match(expr(forCallable(functionDecl().bind("function"))),
-                            *Value, *Result.Context)))
-    checkTypeInExpression(*Value, *Function);
+void DeviceVlaCheck::checkOwner(const Decl &Owner) {
+  RuntimeArrayCheck::checkOwner(Owner);
+  if (const auto *Function = dyn_cast<FunctionDecl>(&Owner))
+    for (const auto &Use : cuda::skimOf(*Function).RuntimeTypes)
+      checkTypeInExpression(Use);
 }
 
 void DeviceVlaCheck::report(const cuda::RuntimeArray &Array) {
@@ -56,20 +33,19 @@ void DeviceVlaCheck::report(const cuda::RuntimeArray &Array) {
          DiagnosticIDs::Note);
 }
 
-void DeviceVlaCheck::checkTypeInExpression(const Expr &Value,
-                                           const FunctionDecl &Function) {
-  SourceLocation Where = Value.getBeginLoc();
+void DeviceVlaCheck::checkTypeInExpression(const cuda::Skim::RuntimeType &Use) {
+  SourceLocation Where = Use.Where->getBeginLoc();
   if (source().sources().isInSystemHeader(Where) ||
-      !cuda::isDeviceCode(Function, Where, source()))
+      !cuda::isDeviceCode(*Use.In, Where, source()))
     return;
   // The cast that sets a pointer to rows is part of that pointer's defect.
   bool IsReportedAtPointer = llvm::any_of(
-      cuda::runtimeArraysOf(Function, source()),
+      cuda::runtimeArraysOf(*Use.In, source()),
       [](const cuda::RuntimeArray &Array) { return !Array.hasStorage(); });
-  for (const cuda::WrittenBound &Bound : cuda::boundsIn(typeWrittenIn(Value))) {
+  for (const cuda::WrittenBound &Bound : cuda::boundsIn(Use.Type)) {
     auto Cause = cuda::runtimeValueIn(*Bound.Size, cuda::Folding::Device,
                                       source().context());
-    if (!Cause || !claim(Where, Value.getSourceRange()) || Bound.Alias ||
+    if (!Cause || !claim(Where, Use.Where->getSourceRange()) || Bound.Alias ||
         IsReportedAtPointer)
       continue;
     diag(Where, "this type has a variable-length array in it, which device "

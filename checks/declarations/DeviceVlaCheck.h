@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/declarations/RuntimeArrayCheck.h"
+#include "lib/cuda/declarations/Skim.h"
 
 namespace cudatidy::checks {
 
@@ -10,13 +11,10 @@ public:
   DeviceVlaCheck(StringRef Name, clang::tidy::ClangTidyContext *Context)
       : RuntimeArrayCheck(Name, Context, cuda::RuntimeArray::Memory::Device) {}
 
-  void registerMatchers(MatchFinder *Finder) override;
-  void check(const MatchFinder::MatchResult &Result) override;
-
 private:
+  void checkOwner(const clang::Decl &Owner) override;
   void report(const cuda::RuntimeArray &Array) override;
-  void checkTypeInExpression(const clang::Expr &Value,
-                             const clang::FunctionDecl &Function);
+  void checkTypeInExpression(const cuda::Skim::RuntimeType &Use);
 };
 
 } // namespace cudatidy::checks

@@ -1,10 +1,9 @@
 #include "checks/declarations/ExternSharedConflictCheck.h"
 #include "lib/cuda/declarations/Declarations.h"
 #include "lib/cuda/declarations/SharedBuffer.h"
-#include "clang/ASTMatchers/ASTMatchFinder.h"
+#include "lib/cuda/declarations/Skim.h"
 
 using namespace clang;
-using namespace clang::ast_matchers;
 
 namespace cudatidy::checks {
 
@@ -21,15 +20,17 @@ void ExternSharedConflictCheck::storeOptions(
   storeSwitch(Map, "WarnOnSingleInstantiation", WarnOnSingleInstantiation);
 }
 
-void ExternSharedConflictCheck::registerMatchers(MatchFinder *Finder) {
-  DeclarationCheck::registerMatchers(Finder);
-  Finder->addMatcher(typedefNameDecl().bind("alias"), this);
+static bool isBrokenAliasInUse(const Decl *Alias) {
+  return isa<TypedefNameDecl>(Alias) && Alias->isInvalidDecl() &&
+         Alias->isReferenced();
 }
 
-void ExternSharedConflictCheck::check(const MatchFinder::MatchResult &Result) {
-  DeclarationCheck::check(Result);
-  const auto *Alias = Result.Nodes.getNodeAs<Decl>("alias");
-  if (Alias && Alias->isInvalidDecl() && Alias->isReferenced())
+void ExternSharedConflictCheck::checkOwner(const Decl &Owner) {
+  Variables.addFrom(Owner);
+  const auto *Function = dyn_cast<FunctionDecl>(&Owner);
+  if (Function
+          ? llvm::any_of(cuda::skimOf(*Function).Locals, isBrokenAliasInUse)
+          : isBrokenAliasInUse(&Owner))
     Variables.distrustIntArguments();
 }
 

@@ -12,14 +12,11 @@ public:
                             clang::tidy::ClangTidyContext *Context);
 
   void storeOptions(clang::tidy::ClangTidyOptions::OptionMap &Map) override;
-  void registerMatchers(MatchFinder *Finder) override;
-  void check(const MatchFinder::MatchResult &Result) override;
+
   void onEndOfTranslationUnit() override;
 
 private:
-  void checkOwner(const clang::Decl &Owner) override {
-    Variables.addFrom(Owner);
-  }
+  void checkOwner(const clang::Decl &Owner) override;
   void report(const cuda::SharedConflict &Conflict, const cuda::Edits &Fix);
   void noteForm(const cuda::SharedForm &Form, bool WithAlignment);
 

@@ -9,6 +9,8 @@ using cuda::RuntimeArray;
 using cuda::RuntimeValue;
 
 void RuntimeArrayCheck::checkOwner(const Decl &Owner) {
+  if (!isa<FunctionDecl, VarDecl>(Owner))
+    return;
   for (const RuntimeArray &Array : cuda::runtimeArraysOf(Owner, source())) {
     if (Array.Place != Place)
       continue;

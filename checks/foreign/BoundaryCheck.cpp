@@ -1,4 +1,5 @@
 #include "checks/foreign/BoundaryCheck.h"
+#include "lib/cuda/ProjectCode.h"
 #include "lib/foreign/Settings.h"
 #include "lib/foreign/SharedIndex.h"
 #include "lib/foreign/boundary/NamingMacros.h"
@@ -31,11 +32,7 @@ void BoundaryCheck::registerPPCallbacks(const SourceManager &,
 }
 
 void BoundaryCheck::registerMatchers(MatchFinder *Finder) {
-  Finder->addMatcher(functionDecl(isDefinition(), unless(cxxMethodDecl()),
-                                  unless(isExpansionInSystemHeader()),
-                                  unless(isDeleted()))
-                         .bind("function"),
-                     this);
+  Finder->addMatcher(translationUnitDecl(), this);
 }
 
 /// A .c file that CUDA code includes is as a rule built as C too, and that copy
@@ -47,17 +44,24 @@ static bool isInIncludedCFile(const FunctionDecl &Function,
          project::kindOf(Sources.getFilename(Place)) == project::FileKind::C;
 }
 
-void BoundaryCheck::check(const MatchFinder::MatchResult &Result) {
-  const auto *Function = Result.Nodes.getNodeAs<FunctionDecl>("function");
-  Sources = Result.SourceManager;
+static bool mayBeEntryPoint(const FunctionDecl &Function,
+                            const SourceManager &Sources) {
   // A template stands for all its instances.
-  if (Function->getIdentifier() && !Function->getFriendObjectKind() &&
-      Function->getTemplateSpecializationKind() == TSK_Undeclared &&
-      !isInIncludedCFile(*Function, *Sources))
-    Functions.push_back(Function);
+  return Function.isThisDeclarationADefinition() && !Function.isDeleted() &&
+         !isa<CXXMethodDecl>(Function) && Function.getIdentifier() &&
+         !Function.getFriendObjectKind() &&
+         Function.getTemplateSpecializationKind() == TSK_Undeclared &&
+         !isInIncludedCFile(Function, Sources);
 }
 
-void BoundaryCheck::onEndOfTranslationUnit() {
+void BoundaryCheck::check(const MatchFinder::MatchResult &Result) {
+  Sources = Result.SourceManager;
+  std::vector<const FunctionDecl *> Functions;
+  for (const NamedDecl *Each :
+       cuda::ProjectCode::of(*Result.Context).declarations())
+    if (const auto *Function = dyn_cast<FunctionDecl>(Each);
+        Function && mayBeEntryPoint(*Function, *Sources))
+      Functions.push_back(Function);
   if (Functions.empty())
     return;
   std::string Unit =
@@ -71,7 +75,6 @@ void BoundaryCheck::onEndOfTranslationUnit() {
     configurationDiag("cannot look for Fortran and C callers: %0",
                       DiagnosticIDs::Error)
         << llvm::toString(Callers.takeError());
-  Functions.clear();
 }
 
 StringRef BoundaryCheck::languageOf(const foreign::Call &Caller) {

@@ -6,7 +6,7 @@
 namespace cudatidy::checks {
 
 /// A check on the functions that Fortran or C calls. Which function a call is
-/// meant for depends on all the others, so it runs when the unit has been seen.
+/// meant for depends on all the others.
 class BoundaryCheck : public CudaCheck {
 public:
   BoundaryCheck(StringRef Name, clang::tidy::ClangTidyContext *Context);
@@ -21,7 +21,6 @@ public:
                            clang::Preprocessor *) override;
   void registerMatchers(MatchFinder *Finder) override;
   void check(const MatchFinder::MatchResult &Result) override;
-  void onEndOfTranslationUnit() override;
 
 protected:
   virtual void report(const foreign::Boundary &Unit) = 0;
@@ -36,7 +35,6 @@ private:
   std::vector<StringRef> Given; ///< One for each of foreign::OptionNames.
   clang::tidy::ClangTidyContext *Tidy;
   clang::SourceManager *Sources = nullptr;
-  std::vector<const clang::FunctionDecl *> Functions;
 };
 
 } // namespace cudatidy::checks

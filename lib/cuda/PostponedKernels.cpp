@@ -25,6 +25,7 @@ void PostponedKernels::instantiate(const FunctionDecl &Kernel) {
 void PostponedKernels::instantiateAll() {
   for (const FunctionDecl *Kernel : llvm::to_vector(Kernels.keys()))
     instantiate(*Kernel);
+  ProjectCode::of(Context).forgetDeclarations();
 }
 
 const FunctionDecl *localKernel(const FunctionDecl *Function) {

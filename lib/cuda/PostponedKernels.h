@@ -12,6 +12,7 @@ namespace cudatidy::cuda {
 
 class PostponedKernels {
 public:
+  explicit PostponedKernels(clang::ASTContext &Context) : Context(Context) {}
   static PostponedKernels &of(clang::ASTContext &Context);
 
   void add(const clang::FunctionDecl &Kernel,
@@ -21,11 +22,13 @@ public:
   }
   size_t size() const { return Kernels.size(); }
 
-  /// These add to the AST, so they must not be called during a traversal.
+  /// These add to the AST, so they must not be called during a traversal. Only
+  /// the second adds to ProjectCode::declarations().
   void instantiate(const clang::FunctionDecl &Kernel);
   void instantiateAll();
 
 private:
+  clang::ASTContext &Context;
   /// The function is empty once it has been called.
   llvm::MapVector<const clang::FunctionDecl *, std::function<void()>> Kernels;
 };

@@ -1,11 +1,11 @@
 #include "lib/cuda/TemplateSurvey.h"
 #include "lib/cuda/ExecutionSpace.h"
-#include "lib/cuda/declarations/Declarations.h"
+#include "lib/cuda/ProjectCode.h"
+#include "lib/cuda/declarations/Bound.h"
 #include "lib/cuda/declarations/RuntimeArray.h"
-#include "lib/cuda/memory/HostCode.h"
+#include "lib/cuda/declarations/Skim.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -14,24 +14,27 @@ using namespace clang;
 namespace cudatidy::cuda {
 namespace {
 
-class TemplateSurvey : public ConstDynamicRecursiveASTVisitor {
+bool isInstantiated(const NamedDecl &Named) {
+  const auto *Function = dyn_cast<FunctionDecl>(&Named);
+  const auto *Class = dyn_cast<CXXRecordDecl>(Named.getDeclContext());
+  return (Function && Function->isTemplateInstantiation()) ||
+         (Class &&
+          isTemplateInstantiation(Class->getTemplateSpecializationKind()));
+}
+
+class TemplateSurvey {
 public:
-  TemplateSurvey() { ShouldWalkTypesOfTypeLocs = false; }
-
-  bool TraverseDecl(const Decl *Declaration) override {
-    return !Declaration || isInLibrary(*Declaration) ||
-           ConstDynamicRecursiveASTVisitor::TraverseDecl(Declaration);
-  }
-  bool TraverseStmt(const Stmt *) override { return true; }
-
-  bool VisitValueDecl(const ValueDecl *Named) override {
-    if (Named->getDeclContext()->isRecord())
-      Members[Named->getDeclName()].push_back(Named);
-    const auto *Function = dyn_cast<FunctionDecl>(Named);
-    if (Function && Function->doesThisDeclarationHaveABody() &&
-        runsOnDevice(*Function))
-      DeviceFunctions.push_back(Function);
-    return true;
+  explicit TemplateSurvey(ArrayRef<const NamedDecl *> Declarations) {
+    for (const NamedDecl *Named : Declarations) {
+      if (!isa<ValueDecl>(Named) || isInstantiated(*Named))
+        continue;
+      if (Named->getDeclContext()->isRecord())
+        Members[Named->getDeclName()].push_back(Named);
+      const auto *Function = dyn_cast<FunctionDecl>(Named);
+      if (Function && Function->doesThisDeclarationHaveABody() &&
+          runsOnDevice(*Function))
+        DeviceFunctions.push_back(Function);
+    }
   }
 
   bool anyFunctionMatters() {
@@ -47,17 +50,15 @@ private:
     if (!Function.isTemplated())
       return AlsoOnHost && Function.isExternallyVisible() &&
              !Function.isInlined() && !Function.isReferenced();
-    bool Matters = false;
-    forEachLocal(Function, [&](const NamedDecl &Local) {
-      Matters = Matters || mayConflict(Local) ||
-                llvm::any_of(boundsIn(writtenTypeOf(Local)),
-                             [&](const WrittenBound &Bound) {
-                               return mayVary(*Bound.Size);
-                             });
-    });
-    if (const Stmt *Body = Function.getBody())
-      Matters = Matters || leadsFurther(*Body, AlsoOnHost);
-    return Matters;
+    auto MayVary = [&](const WrittenBound &Bound) {
+      return mayVary(*Bound.Size);
+    };
+    const Skim &Seen = skimOf(Function);
+    return Seen.LeadsFurther ||
+           llvm::any_of(Seen.Locals, [&](const NamedDecl *Local) {
+             return mayConflict(*Local) ||
+                    llvm::any_of(boundsIn(writtenTypeOf(*Local)), MayVary);
+           });
   }
 
   static bool mayConflict(const NamedDecl &Local) {
@@ -65,26 +66,6 @@ private:
     return Variable && Variable->hasExternalStorage() &&
            (Variable->getType()->isDependentType() ||
             Variable->hasDependentAlignment());
-  }
-
-  /// Whether \p Code names a kernel, or on the host manages memory.
-  static bool leadsFurther(const Stmt &Code, bool AlsoOnHost) {
-    auto Leads = [&](const NamedDecl *Named) {
-      const FunctionDecl *Callee = Named->getUnderlyingDecl()->getAsFunction();
-      StringRef Name = nameOf(Callee);
-      return Callee &&
-             (isKernel(*Callee) ||
-              (AlsoOnHost && (Name.ends_with("alloc") || Name == "free" ||
-                              Name.starts_with("cuda"))));
-    };
-    if (const auto *Name = dyn_cast<DeclRefExpr>(&Code))
-      return Leads(Name->getDecl());
-    if (const auto *Overloads = dyn_cast<UnresolvedLookupExpr>(&Code))
-      return llvm::any_of(Overloads->decls(), Leads);
-    return (AlsoOnHost && isa<CXXNewExpr, CXXDeleteExpr>(Code)) ||
-           llvm::any_of(Code.children(), [&](const Stmt *Child) {
-             return Child && leadsFurther(*Child, AlsoOnHost);
-           });
   }
 
   /// Whether runtimeValueIn() could object to some instantiation of \p Value.
@@ -183,9 +164,8 @@ private:
 } // namespace
 
 bool needsEveryKernel(ASTContext &Context) {
-  TemplateSurvey Survey;
-  Survey.TraverseAST(Context);
-  return Survey.anyFunctionMatters();
+  return TemplateSurvey(ProjectCode::of(Context).declarations())
+      .anyFunctionMatters();
 }
 
 } // namespace cudatidy::cuda

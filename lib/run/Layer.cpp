@@ -1,4 +1,6 @@
 #include "lib/run/Layer.h"
+#include "lib/cuda/ProjectCode.h"
+#include "lib/cuda/declarations/Skim.h"
 #include "lib/support/Digest.h"
 #include "lib/support/File.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -66,14 +68,40 @@ public:
     auto &Unused = State.UnusedFileScopedDecls;
     Unused.erase(Unused.begin(nullptr, /*LocalOnly=*/true), Unused.end());
     std::vector<Decl *> Own = parsedProjectDecls(Context);
+    cuda::ProjectCode &Code = cuda::ProjectCode::of(Context);
+    Code.limitTo(Own);
+    // Nothing may be loaded from the layers below once this one is written.
+    std::vector<std::vector<const Decl *>> Skims = simpleSkims(Code);
     PCHGenerator::HandleTranslationUnit(Context);
     if (!isComplete())
       return;
-    for (const Decl *Each : Own)
-      Result.ProjectDecls.push_back(getWriter().getDeclID(Each).getRawValue());
+    Result.ProjectDecls = idsOf(Own);
+    for (ArrayRef<const Decl *> Each : Skims)
+      Result.Skims.push_back(idsOf(Each));
   }
 
 private:
+  static std::vector<std::vector<const Decl *>>
+  simpleSkims(cuda::ProjectCode &Code) {
+    std::vector<std::vector<const Decl *>> Skims;
+    for (const NamedDecl *Each : Code.declarations()) {
+      const auto *Function = dyn_cast<FunctionDecl>(Each);
+      if (Function && !Function->isFromASTFile() &&
+          Function->doesThisDeclarationHaveABody() &&
+          cuda::skimOf(*Function).isSimple())
+        llvm::append_range(Skims.emplace_back(1, Function),
+                           cuda::skimOf(*Function).Locals);
+    }
+    return Skims;
+  }
+
+  std::vector<uint64_t> idsOf(ArrayRef<const Decl *> Written) {
+    std::vector<uint64_t> Ids;
+    for (const Decl *Each : Written)
+      Ids.push_back(getWriter().getDeclID(Each).getRawValue());
+    return Ids;
+  }
+
   CompilerInstance &Compiler;
   Layer &Result;
 };
@@ -180,9 +208,17 @@ std::vector<Decl *> loadProjectDecls(ArrayRef<Layer> Layers, const Cache &Store,
     ASTReader &Reader = *Compiler.getASTReader();
     serialization::ModuleFile &File =
         *Reader.getModuleManager().lookupByFileName(Each.path(Store));
-    for (uint64_t Id : Each.ProjectDecls)
-      Found.push_back(
-          Reader.GetLocalDecl(File, LocalDeclID::get(Reader, File, Id)));
+    auto Load = [&](uint64_t Id) {
+      return Reader.GetLocalDecl(File, LocalDeclID::get(Reader, File, Id));
+    };
+    llvm::append_range(Found, llvm::map_range(Each.ProjectDecls, Load));
+    for (ArrayRef<uint64_t> Skim : Each.Skims) {
+      const auto *Function = cast<FunctionDecl>(Load(Skim.front()));
+      std::vector<const NamedDecl *> Locals;
+      for (uint64_t Id : Skim.drop_front())
+        Locals.push_back(cast<NamedDecl>(Load(Id)));
+      cuda::supplySkim(*Function, std::move(Locals));
+    }
   }
   return Found;
 }

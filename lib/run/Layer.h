@@ -17,6 +17,8 @@ struct Layer {
   /// The project's declarations at file scope. Looking for them would load all
   /// the library's too.
   std::vector<uint64_t> ProjectDecls;
+  /// Each is a function with a simple cuda::Skim, and then its Locals.
+  std::vector<std::vector<uint64_t>> Skims;
 
   std::string path(const Cache &Store) const {
     return Store.pathOf("pch", Digest);
@@ -46,7 +48,8 @@ std::optional<BuiltLayer> buildLayer(clang::CompilerInvocation Invocation,
 void startFrom(ArrayRef<Layer> Layers, const Cache &Store,
                clang::CompilerInvocation &Invocation);
 
-/// Loads Layer::ProjectDecls into a compiler that started from \p Layers.
+/// Loads Layer::ProjectDecls into a compiler that started from \p Layers, and
+/// supplies their skims.
 std::vector<clang::Decl *> loadProjectDecls(ArrayRef<Layer> Layers,
                                             const Cache &Store,
                                             clang::CompilerInstance &Compiler);

@@ -17,13 +17,9 @@ static bool isInProject(const Decl &Declaration) {
 
 std::vector<Decl *> parsedProjectDecls(ASTContext &Context) {
   std::vector<Decl *> Found;
-  for (Decl *Each : Context.getTranslationUnitDecl()->noload_decls()) {
-    // A lambda's class is visited through its expression.
-    const auto *Record = dyn_cast<CXXRecordDecl>(Each);
-    if (!Each->isFromASTFile() && isInProject(*Each) &&
-        !(Record && Record->isLambda()))
+  for (Decl *Each : Context.getTranslationUnitDecl()->noload_decls())
+    if (!Each->isFromASTFile() && isInProject(*Each))
       Found.push_back(Each);
-  }
   return Found;
 }
 

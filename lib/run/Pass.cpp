@@ -1,6 +1,7 @@
 #include "lib/run/Pass.h"
 #include "clang-tidy/ClangTidy.h"
 #include "clang-tidy/ClangTidyModule.h"
+#include "lib/cuda/ProjectCode.h"
 #include "lib/cuda/memory/Memory.h"
 #include "lib/cuda/memory/PerUnit.h"
 #include "lib/run/Configuration.h"
@@ -28,7 +29,9 @@ public:
   void HandleTranslationUnit(ASTContext &Context) override {
     std::vector<Decl *> Scope = loadProjectDecls(Layers, Store, Compiler);
     llvm::append_range(Scope, parsedProjectDecls(Context));
-    Context.setTraversalScope(Scope);
+    cuda::ProjectCode::of(Context).limitTo(std::move(Scope));
+    // Our checks match only the unit itself.
+    Context.setTraversalScope({});
   }
 
 private:

@@ -13,14 +13,16 @@ namespace json = llvm::json;
 namespace cudatidy::run {
 
 static json::Value toJSON(const Layer &L) {
-  return json::Object{
-      {"digest", L.Digest}, {"stamp", L.Stamp}, {"decls", L.ProjectDecls}};
+  return json::Object{{"digest", L.Digest},
+                      {"stamp", L.Stamp},
+                      {"decls", L.ProjectDecls},
+                      {"skims", L.Skims}};
 }
 
 static bool fromJSON(const json::Value &Json, Layer &L, json::Path Path) {
   json::ObjectMapper O(Json, Path);
   return O && O.map("digest", L.Digest) && O.map("stamp", L.Stamp) &&
-         O.map("decls", L.ProjectDecls);
+         O.map("decls", L.ProjectDecls) && O.map("skims", L.Skims);
 }
 
 namespace {

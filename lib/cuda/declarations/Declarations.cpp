@@ -27,16 +27,17 @@ const FunctionDecl *outermostFunction(const Decl &Declaration) {
 }
 
 static void visitMembers(const DeclContext &Scope,
-                         llvm::function_ref<void(const NamedDecl &)> Visit) {
+                         llvm::function_ref<void(const NamedDecl &)> Visit,
+                         llvm::function_ref<void(const FunctionDecl &)> Enter) {
   for (const Decl *Member : Scope.decls()) {
     if (const auto *Class = dyn_cast<RecordDecl>(Member))
-      visitMembers(*Class, Visit);
+      visitMembers(*Class, Visit, Enter);
     if (const FunctionDecl *Function = Member->getAsFunction()) {
-      forEachLocal(*Function, Visit);
+      forEachLocal(*Function, Visit, Enter);
       if (isa<FunctionTemplateDecl>(Member))
         for (const FunctionDecl *Instance :
              cast<FunctionTemplateDecl>(Member)->specializations())
-          forEachLocal(*Instance, Visit);
+          forEachLocal(*Instance, Visit, Enter);
     } else if (isa<NamedDecl>(Member) && !Member->isImplicit() &&
                !isa<ParmVarDecl, FieldDecl>(Member)) {
       Visit(*cast<NamedDecl>(Member));
@@ -45,13 +46,16 @@ static void visitMembers(const DeclContext &Scope,
 }
 
 void forEachLocal(const FunctionDecl &Function,
-                  llvm::function_ref<void(const NamedDecl &)> Visit) {
+                  llvm::function_ref<void(const NamedDecl &)> Visit,
+                  llvm::function_ref<void(const FunctionDecl &)> Enter) {
   if (Function.isImplicit())
     return;
+  if (Enter)
+    Enter(Function);
   for (const ParmVarDecl *Parameter : Function.parameters())
     if (Parameter)
       Visit(*Parameter);
-  visitMembers(Function, Visit);
+  visitMembers(Function, Visit, Enter);
 }
 
 const VarDecl *localAt(const FunctionDecl &Function, SourceLocation Location) {

@@ -16,9 +16,11 @@ const clang::FunctionDecl *outermostFunction(const clang::Decl &Declaration);
 /// Visits what \p Function declares: in its parameter list, its body, its
 /// lambdas and its local classes. Clang drops a statement that has errors, and
 /// the whole body of an instantiation that has any; this sees what was declared
-/// there all the same.
-void forEachLocal(const clang::FunctionDecl &Function,
-                  llvm::function_ref<void(const clang::NamedDecl &)> Visit);
+/// there all the same. \p Enter gets \p Function and those inside it.
+void forEachLocal(
+    const clang::FunctionDecl &Function,
+    llvm::function_ref<void(const clang::NamedDecl &)> Visit,
+    llvm::function_ref<void(const clang::FunctionDecl &)> Enter = nullptr);
 
 /// The variable of \p Function that is declared at \p Location, or null. Maps a
 /// template's variables to those of its instantiations, and back.

@@ -1,6 +1,7 @@
 #include "lib/cuda/declarations/ExternShared.h"
 #include "lib/cuda/declarations/Declarations.h"
 #include "lib/cuda/declarations/RuntimeArray.h"
+#include "lib/cuda/declarations/Skim.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
@@ -213,7 +214,8 @@ void ExternSharedVariables::addFrom(const Decl &Owner) {
   if (!Function)
     Add(cast<NamedDecl>(Owner));
   else if (!Function->isTemplateInstantiation())
-    forEachLocal(*Function, Add);
+    for (const NamedDecl *Local : skimOf(*Function).Locals)
+      Add(*Local);
 }
 
 std::vector<SharedConflict> ExternSharedVariables::conflicts() const {

@@ -1,5 +1,6 @@
 #include "lib/cuda/declarations/KernelLaunches.h"
 #include "lib/cuda/ExecutionSpace.h"
+#include "lib/cuda/ProjectCode.h"
 #include "lib/cuda/declarations/Declarations.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -22,9 +23,7 @@ public:
   }
 
   bool TraverseDecl(const Decl *Declaration) override {
-    if (!Declaration ||
-        (Declaration->getLocation().isValid() &&
-         Source.sources().isInSystemHeader(Declaration->getLocation())))
+    if (!Declaration || isInLibrary(*Declaration))
       return true;
     const auto *Function = dyn_cast<FunctionDecl>(Declaration);
     llvm::SaveAndRestore Scope(Caller, Caller ? Caller : Function);
@@ -114,7 +113,8 @@ std::optional<KernelLaunches> KernelLaunches::of(const FunctionDecl &Kernel,
                                                  SourceText &Source) {
   const SourceManager &Sources = Source.sources();
   LaunchFinder Finder(Kernel, Source);
-  if (!Kernel.getIdentifier() || !Finder.TraverseAST(Source.context()) ||
+  if (!Kernel.getIdentifier() ||
+      !ProjectCode::of(Source.context()).traverse(Finder) ||
       !Finder.explainsText(Sources.getMainFileID()) ||
       !Finder.explainsText(
           Sources.getFileID(Sources.getFileLoc(Kernel.getLocation()))))

@@ -2,6 +2,7 @@
 #include "lib/cuda/ExecutionSpace.h"
 #include "lib/cuda/declarations/Declarations.h"
 #include "lib/cuda/declarations/HostBranch.h"
+#include "lib/cuda/declarations/Skim.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SetVector.h"
@@ -135,7 +136,8 @@ SmallVector<RuntimeArray, 0> runtimeArraysOf(const Decl &Owner,
     Arrays.push_back(*Array);
   };
   if (const auto *Function = dyn_cast<FunctionDecl>(&Owner))
-    forEachLocal(*Function, Examine);
+    for (const NamedDecl *Local : skimOf(*Function).Locals)
+      Examine(*Local);
   else
     Examine(cast<NamedDecl>(Owner));
   return Arrays;

@@ -3,7 +3,6 @@
 #include "lib/cuda/memory/PerUnit.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -37,11 +36,6 @@ ArrayRef<const Expr *> argumentsOf(const Expr &Call) {
   bool HasObject = isa<CXXOperatorCallExpr>(Plain) &&
                    isa_and_nonnull<CXXMethodDecl>(Plain->getDirectCallee());
   return All.drop_front(HasObject);
-}
-
-bool isInLibrary(const Decl &Declaration) {
-  return Declaration.getASTContext().getSourceManager().isInSystemHeader(
-      Declaration.getLocation());
 }
 
 const FunctionDecl *localDefinition(const FunctionDecl *Function) {
@@ -91,46 +85,15 @@ void forEachNode(const FunctionDecl &Function,
     forEachNode(*Body, Visit);
 }
 
-/// Finds declarations only; bodies are walked by the much faster forEachNode.
-class HostCode::Collector : public DynamicRecursiveASTVisitor {
-public:
-  explicit Collector(HostCode &Code) : Code(Code) {
-    ShouldVisitTemplateInstantiations = true;
-    ShouldWalkTypesOfTypeLocs = false;
-  }
-
-  bool TraverseDecl(Decl *Declaration) override {
-    if (!Declaration || isInLibrary(*Declaration))
-      return true;
-    if (const auto *Function = dyn_cast<FunctionDecl>(Declaration)) {
-      if (Function->doesThisDeclarationHaveABody())
-        Code.add(*Function);
-      return true;
-    }
-    if (const auto *Variable = dyn_cast<VarDecl>(Declaration)) {
-      addGlobal(*Variable);
-      return true;
-    }
-    return DynamicRecursiveASTVisitor::TraverseDecl(Declaration);
-  }
-
-  bool TraverseStmt(Stmt *) override { return true; }
-
-private:
-  void addGlobal(const VarDecl &Variable) {
-    if (!Variable.isFileVarDecl() || Variable.isTemplated())
-      return;
-    Code.Globals.push_back(&Variable);
-    if (const Expr *Init = Variable.getInit())
-      if (const auto *Lambda = dyn_cast<LambdaExpr>(Init->IgnoreImplicit()))
-        Code.add(*Lambda->getCallOperator());
-  }
-
-  HostCode &Code;
-};
-
 HostCode::HostCode(ASTContext &Context) {
-  Collector(*this).TraverseAST(Context);
+  for (const NamedDecl *Each : ProjectCode::of(Context).declarations()) {
+    const auto *Variable = dyn_cast<VarDecl>(Each);
+    if (Variable && Variable->isFileVarDecl() && !Variable->isTemplated())
+      Globals.push_back(Variable);
+    const auto *Function = dyn_cast<FunctionDecl>(Each);
+    if (Function && Function->doesThisDeclarationHaveABody())
+      add(*Function);
+  }
 }
 
 const HostCode &HostCode::of(ASTContext &Context) {

@@ -1,7 +1,7 @@
 // The project's own host functions, and who calls them.
 #pragma once
 
-#include "lib/support/LLVM.h"
+#include "lib/cuda/ProjectCode.h"
 #include "clang/AST/Expr.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/MapVector.h"
@@ -25,8 +25,6 @@ const clang::FunctionDecl *calleeOf(const clang::Stmt &Call);
 
 /// The arguments that match the callee's parameters: without the object.
 ArrayRef<const clang::Expr *> argumentsOf(const clang::Expr &Call);
-
-bool isInLibrary(const clang::Decl &Declaration);
 
 /// The definition of a function of the project; null for a library's, for one
 /// defined elsewhere, and for a template's pattern.
@@ -78,7 +76,6 @@ public:
   chainsInto(const clang::FunctionDecl &Function) const;
 
 private:
-  class Collector;
   void add(const clang::FunctionDecl &Function);
   SmallVector<const CallChain *> chainsInto(const clang::FunctionDecl &Function,
                                             unsigned Depth) const;

@@ -1,11 +1,10 @@
 #include "lib/cuda/threads/Kernels.h"
 #include "lib/cuda/ExecutionSpace.h"
 #include "lib/cuda/PostponedKernels.h"
+#include "lib/cuda/ProjectCode.h"
 #include "lib/cuda/memory/PerUnit.h"
 #include "lib/cuda/threads/CodeFacts.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
-#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
@@ -14,40 +13,26 @@ namespace cudatidy::cuda::threads {
 constexpr unsigned MaxInstances = 3;
 constexpr unsigned MaxLaunchesTried = 6, MaxModelsPerKernel = 3;
 
-/// Finds the kernels, and the device functions that no kernel here calls.
-class Kernels::Collector : public DynamicRecursiveASTVisitor {
-public:
-  Collector() {
-    ShouldVisitTemplateInstantiations = true;
-    ShouldWalkTypesOfTypeLocs = false;
-  }
+static bool isUncalled(const FunctionDecl &Function) {
+  return executionSpace(Function) == ExecutionSpace::Device &&
+         !Function.isReferenced() && !isa<CXXMethodDecl>(Function) &&
+         localDefinition(&Function) == &Function;
+}
 
-  bool TraverseDecl(Decl *Declaration) override {
-    if (!Declaration || isa<VarDecl>(Declaration) ||
-        Declaration->getASTContext().getSourceManager().isInSystemHeader(
-            Declaration->getLocation()))
-      return true;
-    const auto *Function = dyn_cast<FunctionDecl>(Declaration);
-    if (!Function)
-      return DynamicRecursiveASTVisitor::TraverseDecl(Declaration);
-    if (localKernel(Function) == Function || isUncalled(*Function)) {
+/// The kernels, and the device functions that no kernel here calls.
+std::vector<Kernels::Family> Kernels::families() const {
+  llvm::MapVector<const FunctionDecl *, Family> ByPattern;
+  for (const NamedDecl *Each : ProjectCode::of(Context).declarations()) {
+    const auto *Function = dyn_cast<FunctionDecl>(Each);
+    if (Function &&
+        (localKernel(Function) == Function || isUncalled(*Function))) {
       const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
-      Families[Pattern ? Pattern : Function].push_back(Function);
+      ByPattern[Pattern ? Pattern : Function].push_back(Function);
     }
-    return true;
   }
-
-  bool TraverseStmt(Stmt *) override { return true; }
-
-  llvm::MapVector<const FunctionDecl *, Family> Families;
-
-private:
-  static bool isUncalled(const FunctionDecl &Function) {
-    return executionSpace(Function) == ExecutionSpace::Device &&
-           !Function.isReferenced() && !isa<CXXMethodDecl>(Function) &&
-           localDefinition(&Function) == &Function;
-  }
-};
+  auto All = llvm::make_second_range(ByPattern);
+  return {All.begin(), All.end()};
+}
 
 Kernels::Kernels(ASTContext &Context) : Context(Context) {}
 
@@ -129,18 +114,13 @@ void Kernels::addStudies(const Family &Instances) {
 
 llvm::MutableArrayRef<Study> Kernels::studies() {
   if (!std::exchange(Analysed, true)) {
-    Collector Entries;
-    Entries.TraverseAST(Context);
     // Only all the kernels can tell that none of them calls a function.
-    if (llvm::any_of(Entries.Families, [](const auto &Entry) {
-          const FunctionDecl &First = *Entry.second.front();
+    if (llvm::any_of(families(), [](const Family &Instances) {
+          const FunctionDecl &First = *Instances.front();
           return !isKernel(First) && cooperates(First);
-        })) {
+        }))
       PostponedKernels::of(Context).instantiateAll();
-      Entries.Families.clear();
-      Entries.TraverseAST(Context);
-    }
-    for (const auto &[Pattern, Instances] : Entries.Families)
+    for (const Family &Instances : families())
       addStudies(Instances);
   }
   return Studies;

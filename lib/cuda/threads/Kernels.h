@@ -31,11 +31,11 @@ public:
   std::vector<Finding<Overlap>> overlaps();
 
 private:
-  class Collector;
   /// A kernel, or all the instantiations of a kernel template.
   using Family = SmallVector<const clang::FunctionDecl *, 1>;
 
   llvm::MutableArrayRef<Study> studies();
+  std::vector<Family> families() const;
   void addStudies(const Family &Instances);
   SmallVector<const LaunchModel *> modelsOf(const clang::FunctionDecl &Kernel);
   ArrayRef<const KernelLaunch *> launchesOf(const clang::FunctionDecl &Kernel);

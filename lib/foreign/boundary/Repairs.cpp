@@ -1,4 +1,5 @@
 #include "lib/foreign/boundary/Repairs.h"
+#include "lib/cuda/ProjectCode.h"
 #include "lib/foreign/c/Types.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -146,19 +147,19 @@ private:
 };
 
 /// Finds where the unit spells the function's name.
-struct SpellingFinder : DynamicRecursiveASTVisitor {
+struct SpellingFinder : ConstDynamicRecursiveASTVisitor {
   explicit SpellingFinder(const FunctionDecl &Function) : Function(Function) {}
 
-  bool VisitDeclRefExpr(DeclRefExpr *Name) override {
+  bool VisitDeclRefExpr(const DeclRefExpr *Name) override {
     if (Name->getDecl()->getCanonicalDecl() == Function.getCanonicalDecl())
       Places.push_back(Name->getLocation());
     return true;
   }
   // Which function these stand for is not settled.
-  bool VisitUnresolvedLookupExpr(UnresolvedLookupExpr *Name) override {
+  bool VisitUnresolvedLookupExpr(const UnresolvedLookupExpr *Name) override {
     return Name->getName() != Function.getDeclName();
   }
-  bool VisitUsingDecl(UsingDecl *Using) override {
+  bool VisitUsingDecl(const UsingDecl *Using) override {
     return Using->getDeclName() != Function.getDeclName();
   }
 
@@ -207,7 +208,8 @@ Edits rename(const EntryPoint &Entry, const Family &Group, StringRef Name) {
   const SourceManager &Sources = Context.getSourceManager();
   SpellingFinder Finder(Function);
   if (Function.isInvalidDecl() || Entry.Symbol != Function.getName() ||
-      Group.isUsedByOtherFiles(Entry) || !Finder.TraverseAST(Context))
+      Group.isUsedByOtherFiles(Entry) ||
+      !cuda::ProjectCode::of(Context).traverse(Finder))
     return {};
   for (const FunctionDecl *Each : Function.redecls())
     Finder.Places.push_back(Each->getLocation());
