@@ -172,31 +172,36 @@ static bool isCxxCompiler(StringRef Word) {
          llvm::is_contained({"CXX", "icpc", "icpx", "mpicxx", "mpiCC"}, Name);
 }
 
-bool compilesAsCxx(StringRef BuildScript, StringRef Name) {
-  bool InRuleForFile = false;
+static bool compilesCxx(ArrayRef<StringRef> Words) {
+  for (auto [Word, Next] : llvm::zip(Words, Words.drop_front()))
+    if ((Word == "-x" && (Next == "cu" || Next == "c++")) ||
+        (Word == "LANGUAGE" && (Next == "CXX" || Next == "CUDA")))
+      return true;
+  return isCxxCompiler(Words[0]);
+}
+
+void FilesBuiltAsCxx::addFrom(StringRef BuildScript) {
+  SmallVector<StringRef> Rule;
   for (StringRef Line : llvm::split(BuildScript, '\n')) {
     SmallVector<StringRef> Words = wordsOf(Line);
     if (Words.empty())
       continue;
     if (Words.size() > 1 && Words[0] == "CC" && isCxxCompiler(Words[1]))
-      return true;
-    bool NamesFile = llvm::any_of(Words, [&](StringRef Word) {
-      return llvm::is_contained(
-          {Name, StringRef("%.c"), StringRef("*.c"), StringRef(".c.o")},
-          llvm::sys::path::filename(Word));
-    });
+      Names.insert("*.c");
     if (!Line.starts_with("\t"))
-      InRuleForFile = NamesFile;
-    if (!NamesFile && !(InRuleForFile && Line.contains("$<")))
+      Rule = Words;
+    if (!compilesCxx(Words))
       continue;
-    if (isCxxCompiler(Words[0]))
-      return true;
-    for (auto [Word, Next] : llvm::zip(Words, llvm::drop_begin(Words)))
-      if ((Word == "-x" && (Next == "cu" || Next == "c++")) ||
-          (Word == "LANGUAGE" && (Next == "CXX" || Next == "CUDA")))
-        return true;
+    if (Line.contains("$<"))
+      Words.append(Rule);
+    for (StringRef Word : Words)
+      Names.insert(llvm::sys::path::filename(Word));
   }
-  return false;
+}
+
+bool FilesBuiltAsCxx::contains(StringRef Name) const {
+  return llvm::any_of(ArrayRef<StringRef>{Name, "%.c", "*.c", ".c.o"},
+                      [&](StringRef Each) { return Names.contains(Each); });
 }
 
 } // namespace cudatidy::foreign

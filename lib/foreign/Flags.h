@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/foreign/Naming.h"
+#include "llvm/ADT/StringSet.h"
 #include <vector>
 
 namespace cudatidy::foreign {
@@ -40,7 +41,14 @@ struct CallerFlags {
   }
 };
 
-/// Whether \p BuildScript appears to give the C file \p Name to a C++ compiler.
-bool compilesAsCxx(StringRef BuildScript, StringRef Name);
+/// The C files that build scripts appear to give to a C++ compiler.
+class FilesBuiltAsCxx {
+public:
+  void addFrom(StringRef BuildScript);
+  bool contains(StringRef Name) const;
+
+private:
+  llvm::StringSet<> Names;
+};
 
 } // namespace cudatidy::foreign

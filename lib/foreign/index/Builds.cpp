@@ -63,10 +63,13 @@ bool Builds::isScriptedAsCxx(const Source &File) {
   for (StringRef Folder = path::parent_path(File.Path);
        !Folder.empty() && isWithin(Folder, Inputs.Root);
        Folder = path::parent_path(Folder))
-    if (ArrayRef<std::string> Nearest = scriptsIn(Folder); !Nearest.empty())
-      return llvm::any_of(Nearest, [&](StringRef Script) {
-        return compilesAsCxx(Script, path::filename(File.Path));
-      });
+    if (ArrayRef<std::string> Nearest = scriptsIn(Folder); !Nearest.empty()) {
+      auto [Known, IsNew] = ScriptedAsCxx.try_emplace(Folder);
+      if (IsNew)
+        for (StringRef Script : Nearest)
+          Known->second.addFrom(Script);
+      return Known->second.contains(path::filename(File.Path));
+    }
   return false;
 }
 

@@ -38,6 +38,7 @@ private:
   std::vector<const BuildCommand *> FortranCommands, CCommands;
   llvm::StringMap<std::vector<std::string>> Scripts;
   llvm::StringMap<CallerFlags> ScriptedFlags;
+  llvm::StringMap<FilesBuiltAsCxx> ScriptedAsCxx;
 };
 
 } // namespace cudatidy::foreign
