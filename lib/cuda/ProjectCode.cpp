@@ -1,6 +1,6 @@
 #include "lib/cuda/ProjectCode.h"
+#include "lib/cuda/Specializations.h"
 #include "lib/cuda/memory/PerUnit.h"
-#include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
@@ -24,6 +24,10 @@ public:
         Found.push_back(cast<NamedDecl>(Declaration));
       return true;
     }
+    if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Declaration))
+      return addTemplate(*Template);
+    if (const auto *Template = dyn_cast<ClassTemplateDecl>(Declaration))
+      return addTemplate(*Template);
     addIfClosure(*Declaration);
     ConstDynamicRecursiveASTVisitor::TraverseDecl(Declaration);
     // A visitor expects to meet these in the initializers, which we do not
@@ -38,6 +42,25 @@ public:
   bool TraverseTypeLoc(TypeLoc, bool) override { return true; }
 
 private:
+  /// The other specializations are met where they are written.
+  static bool isUnwritten(const FunctionDecl &Made) {
+    return Made.getTemplateSpecializationKind() != TSK_ExplicitSpecialization;
+  }
+  static bool isUnwritten(const TagDecl &Made) {
+    return !cast<ClassTemplateSpecializationDecl>(Made)
+                .isExplicitInstantiationOrSpecialization();
+  }
+
+  template <typename Template> bool addTemplate(const Template &Pattern) {
+    TraverseDecl(Pattern.getTemplatedDecl());
+    if (Pattern.isCanonicalDecl())
+      for (const auto *Made : specializationsOf(Pattern))
+        for (const auto *Each : Made->redecls())
+          if (isUnwritten(*Each))
+            TraverseDecl(Each);
+    return true;
+  }
+
   void addIfClosure(const Decl &Declaration) {
     const auto *Class = dyn_cast<CXXRecordDecl>(&Declaration);
     if (!Class || !Class->isLambda())

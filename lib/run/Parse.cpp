@@ -5,6 +5,7 @@
 #include "lib/support/Json.h"
 #include "lib/support/Path.h"
 #include "clang/Basic/DiagnosticLex.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/HeaderSearchOptions.h"
@@ -43,7 +44,9 @@ private:
     // A warning that is an error by default leaves the AST whole.
     if (Info.getDiags()->getDiagnosticIDs()->isWarningOrExtension(Info.getID()))
       return false;
-    if (cuda::isCoveredByChecks(Info))
+    // So does a lambda's kernel that is not defined, since it is postponed.
+    if (Info.getID() == diag::err_undefined_internal_type ||
+        cuda::isCoveredByChecks(Info))
       return false;
     // The checks never look inside a library's functions.
     return !Compiler || !Compiler->hasSema() ||

@@ -1,7 +1,7 @@
 #include "lib/cuda/declarations/Declarations.h"
+#include "lib/cuda/Specializations.h"
 #include "lib/cuda/declarations/SourceText.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -36,7 +36,7 @@ static void visitMembers(const DeclContext &Scope,
       forEachLocal(*Function, Visit, Enter);
       if (isa<FunctionTemplateDecl>(Member))
         for (const FunctionDecl *Instance :
-             cast<FunctionTemplateDecl>(Member)->specializations())
+             specializationsOf(*cast<FunctionTemplateDecl>(Member)))
           forEachLocal(*Instance, Visit, Enter);
     } else if (isa<NamedDecl>(Member) && !Member->isImplicit() &&
                !isa<ParmVarDecl, FieldDecl>(Member)) {
@@ -81,14 +81,14 @@ const VarDecl *writtenForm(const VarDecl *Variable) {
 static void collectInstantiations(const Decl &Candidate,
                                   const FunctionDecl &Pattern,
                                   SmallVectorImpl<const FunctionDecl *> &Out) {
-  auto Descend = [&](auto Range) {
+  auto Descend = [&](const auto &Range) {
     for (const Decl *Member : Range)
       collectInstantiations(*Member, Pattern, Out);
   };
   if (const auto *Class = dyn_cast<ClassTemplateDecl>(&Candidate))
-    return Descend(Class->specializations());
+    return Descend(specializationsOf(*Class));
   if (const auto *Template = dyn_cast<FunctionTemplateDecl>(&Candidate))
-    return Descend(Template->specializations());
+    return Descend(specializationsOf(*Template));
   if (const auto *Class = dyn_cast<CXXRecordDecl>(&Candidate))
     return Descend(Class->decls());
   const auto *Function = dyn_cast<FunctionDecl>(&Candidate);

@@ -1,8 +1,8 @@
 #include "lib/cuda/memory/HostCode.h"
 #include "lib/cuda/ExecutionSpace.h"
+#include "lib/cuda/Specializations.h"
 #include "lib/cuda/memory/PerUnit.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -103,7 +103,7 @@ const HostCode &HostCode::of(ASTContext &Context) {
 void HostCode::add(const FunctionDecl &Function) {
   if (const FunctionTemplateDecl *Generic =
           Function.getDescribedFunctionTemplate()) {
-    for (const FunctionDecl *Instance : Generic->specializations())
+    for (const FunctionDecl *Instance : specializationsOf(*Generic))
       add(*Instance);
     return;
   }

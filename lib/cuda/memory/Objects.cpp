@@ -38,14 +38,13 @@ static SmallVector<StringRef> wordsBefore(const VarDecl &Variable) {
 /// Clang ignores __managed__ in CUDA, so only the text tells, and a macro may
 /// stand for it.
 static Space spaceOfGlobal(const VarDecl &Variable) {
-  const IdentifierTable &Names = Variable.getASTContext().Idents;
+  IdentifierTable &Names = Variable.getASTContext().Idents;
   Space Where = Space::Host;
   for (StringRef Word : wordsBefore(Variable)) {
     if (Word == "__managed__")
       return Space::Managed;
-    auto Name = Names.find(Word);
-    if (!Word.starts_with("__") && Name != Names.end() &&
-        Name->second->hadMacroDefinition())
+    // Not find(), which does not look into a precompiled header.
+    if (!Word.starts_with("__") && Names.get(Word).hadMacroDefinition())
       Where = Space::Unknown;
   }
   return Where;
