@@ -188,3 +188,16 @@ void otherFiles() {
   changeExported();
   *exported = 0;
 }
+
+// Only instantiations that differ in numbers alone stand in for one another.
+template <typename T, int Count> void touchIfWide() {
+  T *cells;
+  cudaMalloc(&cells, Count * sizeof(T));
+  if constexpr (sizeof(T) == 8)
+    cells[0] = 0;
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} [cuda-device-pointer-on-host]
+}
+void allWidths() {
+  touchIfWide<float, 1>(), touchIfWide<float, 2>(), touchIfWide<float, 3>(), touchIfWide<float, 4>();
+  touchIfWide<double, 1>();
+}

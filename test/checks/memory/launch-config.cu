@@ -164,3 +164,10 @@ void asserted(int height) {
   kernel<<<1, dim3(64, rows)>>>();
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} 2048 threads
 }
+
+// The block is judged in every instantiation, however many there are.
+template <int Warps> void inWarps() {
+  kernel<<<1, 32 * Warps>>>();
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} 2048 in x
+}
+void allWarps() { inWarps<1>(), inWarps<2>(), inWarps<4>(), inWarps<8>(), inWarps<16>(), inWarps<32>(), inWarps<64>(); }
