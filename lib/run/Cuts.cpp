@@ -1,6 +1,7 @@
 #include "lib/run/Cuts.h"
 #include "lib/run/LeadingDirectives.h"
 #include "lib/support/Digest.h"
+#include "lib/support/Path.h"
 
 namespace cudatidy::run {
 namespace {
@@ -16,6 +17,9 @@ constexpr size_t ManyIncludes = 10;
 
 struct Prefixes {
   std::vector<std::string> Keys; ///< Of the first step, the first two, ...
+  std::vector<bool> PrecedeEdit;
+  /// How many steps come before the first that reads an edited file.
+  size_t Lasting = SIZE_MAX;
   bool IsHeavy = false;
 };
 
@@ -41,10 +45,14 @@ Prefixes prefixesOf(const Job &Task, llvm::vfs::FileSystem &Files) {
     if (!Flag.starts_with("-I"))
       Key.add(Flag);
   for (const Step &Each :
-       leadingSteps(Task.Command, (*Text)->getBuffer(), Files)) {
+       leadingSteps(Task.Command, (*Text)->getBuffer(), Task.Edited, Files)) {
     if (!Each.IsLibraryOnly)
       Key.addAll(Task.Command.Arguments);
     Result.Keys.push_back(Key.add(Each.key()).str());
+    Result.PrecedeEdit.push_back(Each.Resume.has_value());
+    if (Each.Resume &&
+        llvm::is_contained(Task.Edited, Each.AheadOf.back().Path))
+      Result.Lasting = std::min(Result.Lasting, Result.Keys.size());
     Result.IsHeavy |= includesHeavyLibrary(Each.key());
   }
   return Result;
@@ -52,7 +60,14 @@ Prefixes prefixesOf(const Job &Task, llvm::vfs::FileSystem &Files) {
 
 } // namespace
 
-void chooseCuts(ArrayRef<Job *> Jobs, llvm::vfs::FileSystem &Files) {
+void chooseCuts(ArrayRef<Job *> Jobs, ArrayRef<std::string> Named,
+                llvm::vfs::FileSystem &Files) {
+  if (Named.size() <= MostJobsOfAnEdit)
+    for (const std::string &Path : Named) {
+      std::string File = canonicalPath(Path);
+      for (Job *Task : Jobs)
+        Task->Edited.push_back(File);
+    }
   std::vector<Prefixes> All;
   llvm::StringMap<unsigned> Sharers;
   for (const Job *Task : Jobs)
@@ -71,8 +86,10 @@ void chooseCuts(ArrayRef<Job *> Jobs, llvm::vfs::FileSystem &Files) {
       bool IsLast = Count == Own.Keys.size();
       unsigned Here = Sharers[Own.Keys[Count - 1]];
       unsigned Further = IsLast ? 0 : Sharers[Own.Keys[Count]];
-      // Where files part ways, or ahead of the next edit.
-      if ((Here > 1 && Here > Further) || (IsLast && AwaitsEdit))
+      bool PrecedesEdit = Own.PrecedeEdit[Count - 1];
+      bool WaysPart = Here > 1 && (Here > Further || PrecedesEdit);
+      bool WillBeReused = (PrecedesEdit || IsLast) && Count <= Own.Lasting;
+      if (WaysPart || (AwaitsEdit && WillBeReused))
         Task->Cuts.push_back(Count);
     }
   }

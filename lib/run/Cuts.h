@@ -5,7 +5,9 @@
 namespace cudatidy::run {
 
 /// Sets Job::Cuts: the points in each file's leading directives up to which a
-/// precompiled header will repay its making.
-void chooseCuts(ArrayRef<Job *> Jobs, llvm::vfs::FileSystem &Files);
+/// precompiled header will repay its making. Sets Job::Edited from the \p Named
+/// paths.
+void chooseCuts(ArrayRef<Job *> Jobs, ArrayRef<std::string> Named,
+                llvm::vfs::FileSystem &Files);
 
 } // namespace cudatidy::run

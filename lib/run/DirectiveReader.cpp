@@ -15,6 +15,17 @@ static const LangOptions &language() {
   return Options;
 }
 
+bool Directive::isPortable() const {
+  if (Name == "include")
+    return isEnclosed(Operands, '<', '>') || isEnclosed(Operands, '"', '"');
+  if (Name == "pragma")
+    return Operands.starts_with("warning");
+  return !Operands.contains("__has_include") &&
+         (opensConditional() ||
+          llvm::is_contained<StringRef>(
+              {"elif", "else", "endif", "define", "undef"}, Name));
+}
+
 DirectiveReader::DirectiveReader(StringRef Text)
     : Text(Text), Tokens(SourceLocation(), language(), Text.begin(),
                          Text.begin(), Text.end()) {

@@ -14,7 +14,17 @@ struct Directive {
 
   bool opensConditional() const { return Name.starts_with("if"); }
   bool isPragmaOnce() const { return Name == "pragma" && Operands == "once"; }
+  /// Whether it means the same outside its file.
+  bool isPortable() const;
+  std::string text() const {
+    return ("#" + Name + " " + Operands + "\n").str();
+  }
 };
+
+inline bool isEnclosed(StringRef Operand, char Open, char Close) {
+  return Operand.size() > 2 && Operand.front() == Open &&
+         Operand.back() == Close;
+}
 
 class DirectiveReader {
 public:

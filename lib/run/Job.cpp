@@ -89,7 +89,7 @@ private:
     Expected<StringRef> Text = readSource(Task.Command.File, *Files);
     if (!Text)
       return Text.takeError();
-    Steps = leadingSteps(Task.Command, *Text, *Files);
+    Steps = leadingSteps(Task.Command, *Text, Task.Edited, *Files);
     Commands.push_back("flags: " + Task.Command.Origin);
 
     std::optional<Sides> Needed;
@@ -128,19 +128,43 @@ private:
     return All;
   }
 
+  std::optional<CompilerInvocation>
+  fastInvocation(unsigned Architecture) const {
+    ParseNotes Ignored;
+    auto Made = expectedToOptional(
+        makeInvocation(argumentsFor(Architecture), Space.Files, Ignored));
+    if (Made)
+      Made->getFrontendOpts().SkipFunctionBodies = true;
+    return Made;
+  }
+
+  Preamble preambleOf(const CompilerInvocation &Invocation,
+                      ArrayRef<Step> Leading, ArrayRef<size_t> Cuts) {
+    auto UseTheWait = [&] {
+      if (Task.Command.MentionsArchitecture)
+        precompileForDevice();
+      return true;
+    };
+    return obtainPreamble(
+        {Invocation, Leading, Cuts, bodiesToKeep(), UseTheWait}, Space);
+  }
+
+  /// Only the CUDA headers, which any device pass will need.
+  void precompileForDevice() {
+    if (auto Device = fastInvocation(Task.Command.Architectures.back()))
+      obtainPreamble({*Device, {}, {}, bodiesToKeep(), [] { return false; }},
+                     Space);
+  }
+
   Sides chooseSides() {
     SidesRequest Request{Task.Command, {}, 0, {}};
-    ParseNotes Ignored;
-    auto Host = expectedToOptional(
-        makeInvocation(argumentsFor(HostSide), Space.Files, Ignored));
+    auto Host = fastInvocation(HostSide);
     Preamble Start;
     if (Host && !Task.Plain) {
-      Host->getFrontendOpts().SkipFunctionBodies = true;
-      Start = obtainPreamble({*Host, Steps, Task.Cuts, bodiesToKeep()}, Space);
+      Start = preambleOf(*Host, Steps, Task.Cuts);
       Request.KnownHeaders = Start.Notes.ProjectFiles;
-      Request.Libraries = obtainPreamble(
-          {*Host, libraryPrefix(Steps), {}, bodiesToKeep()}, Space);
-      Request.SkippedBytes = bytesCoveredBy(Request.Libraries);
+      Request.Libraries = preambleOf(*Host, libraryPrefix(Steps), {});
+      Request.SkippedBytes = Request.Libraries.lastOf(Steps).End;
     }
     return compareSides(Request, Files, Space);
   }
@@ -148,10 +172,6 @@ private:
   LibraryBodies bodiesToKeep() const {
     return Result.NeededLibraryBodies ? LibraryBodies::Templates
                                       : LibraryBodies::None;
-  }
-
-  unsigned bytesCoveredBy(const Preamble &Start) const {
-    return Start.StepCount ? Steps[Start.StepCount - 1].End : 0;
   }
 
   Error analyseSide(unsigned Architecture, StringRef MoreChecks) {
@@ -164,7 +184,7 @@ private:
     if (!Invocation)
       return Invocation.takeError();
     PassRequest Request{std::move(*Invocation), Options, *Task.GlobalOptions,
-                        std::nullopt,           {},      0};
+                        std::nullopt,           {},      {}};
     Expected<PassResult> Pass = Task.Plain
                                     ? runPass(Request, Files, Space.Store)
                                     : runFast(Request, Architecture);
@@ -183,12 +203,10 @@ private:
     bool UseLayers = true;
     while (true) {
       Request.Kept = bodiesToKeep();
-      Request.Start =
-          UseLayers ? obtainPreamble({Request.Invocation, Steps,
-                                      cutsFor(Architecture), *Request.Kept},
-                                     Space)
-                    : Preamble();
-      Request.SkippedBytes = bytesCoveredBy(Request.Start);
+      Request.Start = UseLayers ? preambleOf(Request.Invocation, Steps,
+                                             cutsFor(Architecture))
+                                : Preamble();
+      Request.LastCovered = Request.Start.lastOf(Steps);
       llvm::append_range(Result.InputSets, Request.Start.InputSets);
 
       Expected<PassResult> Pass = runPass(Request, Files, Space.Store);
@@ -211,8 +229,10 @@ private:
   ArrayRef<size_t> cutsFor(unsigned Architecture) const {
     if (Architecture == HostSide || HostPreambleDiffers)
       return Task.Cuts;
-    bool CoversAll = !Task.Cuts.empty() && Task.Cuts.back() == Steps.size();
-    return ArrayRef(Task.Cuts).take_back(CoversAll);
+    size_t Last = Task.Cuts.empty() ? 0 : Task.Cuts.back();
+    // The file may have lost steps since the cuts were chosen.
+    bool ServesEdits = Last && (Last >= Steps.size() || Steps[Last - 1].Resume);
+    return ArrayRef(Task.Cuts).take_back(ServesEdits);
   }
 
   const Job &Task;

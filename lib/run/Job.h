@@ -20,6 +20,8 @@ struct Job {
   bool EverySide = false;
   /// For one more pass, which looks only for missing C linkage.
   std::vector<std::string> OptionalMacros;
+  /// The files that the user named, if those are few.
+  std::vector<std::string> Edited;
   /// See PreambleRequest.
   std::vector<size_t> Cuts;
   /// Known from an earlier run; saves finding it out again.

@@ -1,6 +1,7 @@
 #include "lib/run/Layer.h"
 #include "lib/cuda/ProjectCode.h"
 #include "lib/cuda/declarations/Skim.h"
+#include "lib/run/ReadAhead.h"
 #include "lib/support/Digest.h"
 #include "lib/support/File.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -108,8 +109,8 @@ private:
 
 class LayerAction : public ASTFrontendAction {
 public:
-  LayerAction(LibraryBodies Kept, BuiltLayer &Built)
-      : Kept(Kept), Built(Built) {}
+  LayerAction(const LayerSource &Source, LibraryBodies Kept, BuiltLayer &Built)
+      : Source(Source), Kept(Kept), Built(Built) {}
 
   TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
   bool hasASTFileSupport() const override { return false; }
@@ -118,6 +119,7 @@ public:
                                                  StringRef) override {
     Compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<HeaderNameCollector>(Built.HeaderNames));
+    resume(Source.Resume, Compiler.getPreprocessor());
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     Consumers.push_back(std::make_unique<LibraryBodySkipper>(Kept, Missed));
     Consumers.push_back(
@@ -128,6 +130,7 @@ public:
   const PCHBuffer &output() const { return *Buffer; }
 
 private:
+  const LayerSource &Source;
   LibraryBodies Kept;
   BuiltLayer &Built;
   /// Instantiations wait for the file that uses the layer, and are judged
@@ -165,23 +168,22 @@ void startFrom(ArrayRef<Layer> Layers, const Cache &Store,
   Options.MacroIncludes.clear();
 }
 
-std::optional<BuiltLayer> buildLayer(CompilerInvocation Invocation,
-                                     ArrayRef<Layer> Below, StringRef Text,
-                                     LibraryBodies Kept,
-                                     const FileSystemRef &Files,
-                                     const Cache &Store, ParseNotes &Notes) {
-  std::string Source = (SourceFolder + Twine(Below.size())).str();
+std::optional<BuiltLayer>
+buildLayer(CompilerInvocation Invocation, ArrayRef<Layer> Below,
+           const LayerSource &Source, LibraryBodies Kept,
+           const FileSystemRef &Files, const Cache &Store, ParseNotes &Notes) {
+  std::string Name = (SourceFolder + Twine(Below.size())).str();
   FrontendOptions &Frontend = Invocation.getFrontendOpts();
-  Frontend.Inputs = {FrontendInputFile(Source, Frontend.Inputs[0].getKind())};
+  Frontend.Inputs = {FrontendInputFile(Name, Frontend.Inputs[0].getKind())};
   Frontend.ProgramAction = frontend::GeneratePCH;
   Invocation.getLangOpts().CompilingPCH = true;
   Invocation.getPreprocessorOpts().WriteCommentListToPCH = false;
   Invocation.getPreprocessorOpts().addRemappedFile(
-      Source, llvm::MemoryBuffer::getMemBufferCopy(Text, Source).release());
+      Name, llvm::MemoryBuffer::getMemBufferCopy(Source.Text, Name).release());
   startFrom(Below, Store, Invocation);
 
   BuiltLayer Built;
-  LayerAction Action(Kept, Built);
+  LayerAction Action(Source, Kept, Built);
   if (!parse(std::move(Invocation), Action, Files, Notes) ||
       !Action.output().IsComplete)
     return std::nullopt;

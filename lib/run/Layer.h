@@ -1,6 +1,7 @@
 // One precompiled header, which may stand on others.
 #pragma once
 
+#include "lib/run/LeadingDirectives.h"
 #include "lib/run/LibraryBodies.h"
 #include "lib/run/Parse.h"
 #include <set>
@@ -37,12 +38,16 @@ struct BuiltLayer {
   bool EndsInMidAir = false;
 };
 
-/// Precompiles \p Text on top of \p Below. Nothing if it cannot be stored.
-std::optional<BuiltLayer> buildLayer(clang::CompilerInvocation Invocation,
-                                     ArrayRef<Layer> Below, StringRef Text,
-                                     LibraryBodies Kept,
-                                     const FileSystemRef &Files,
-                                     const Cache &Store, ParseNotes &Notes);
+struct LayerSource {
+  std::string Text;
+  std::optional<Resumption> Resume; ///< From the layer below.
+};
+
+/// Precompiles \p Source on top of \p Below. Nothing if it cannot be stored.
+std::optional<BuiltLayer>
+buildLayer(clang::CompilerInvocation Invocation, ArrayRef<Layer> Below,
+           const LayerSource &Source, LibraryBodies Kept,
+           const FileSystemRef &Files, const Cache &Store, ParseNotes &Notes);
 
 /// Makes \p Invocation start from \p Layers.
 void startFrom(ArrayRef<Layer> Layers, const Cache &Store,

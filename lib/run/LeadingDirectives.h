@@ -15,6 +15,13 @@ struct Includer {
   std::string Guard; ///< The macro of its include guard, if it has one.
 };
 
+/// Where to read on in a header whose leading directives were read ahead.
+struct Resumption {
+  std::string Path;
+  unsigned Offset = 0;
+  bool HasPragmaOnce = false, IsInGuard = false;
+};
+
 /// A run of directives that ends with an #include or the #endif around one.
 struct Step {
   /// Means the same in any folder: a header beside the file has its full path.
@@ -30,12 +37,17 @@ struct Step {
 
   /// Neither this step nor an earlier one has more than a library's header.
   bool IsLibraryOnly = false;
+  /// A header that is likely to change has its own leading directives read
+  /// ahead, so that an edit costs only the rest of it.
+  std::optional<Resumption> Resume = std::nullopt;
 
   std::string key() const { return Text + ReadAhead; }
 };
 
 /// \p Text is that of the command's file, and is followed by a null byte.
+/// \p Edited are canonical.
 std::vector<Step> leadingSteps(const compile::Command &Command, StringRef Text,
+                               ArrayRef<std::string> Edited,
                                llvm::vfs::FileSystem &Files);
 
 inline ArrayRef<Step> libraryPrefix(ArrayRef<Step> Steps) {

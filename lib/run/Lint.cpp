@@ -42,7 +42,7 @@ public:
       return std::move(Results);
 
     if (Space.Store.enabled())
-      chooseCuts(Pending, *Space.Files);
+      chooseCuts(Pending, Request.Project.Paths, *Space.Files);
     Total = Pending.size();
     for (Job *Task : Pending)
       submit(*Task);

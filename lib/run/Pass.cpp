@@ -7,6 +7,7 @@
 #include "lib/run/Configuration.h"
 #include "lib/run/Conversion.h"
 #include "lib/run/KernelPostponer.h"
+#include "lib/run/ReadAhead.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/MultiplexConsumer.h"
@@ -50,8 +51,9 @@ public:
                                                  StringRef File) override {
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     if (Request.Kept) {
-      Compiler.getPreprocessor().setSkipMainFilePreamble(Request.SkippedBytes,
-                                                         /*StartOfLine=*/true);
+      Compiler.getPreprocessor().setSkipMainFilePreamble(
+          Request.LastCovered.End, /*StartOfLine=*/true);
+      resume(Request.LastCovered.Resume, Compiler.getPreprocessor());
       Consumers.push_back(std::make_unique<LibraryBodySkipper>(
           *Request.Kept, Result.MissedLibraryBody));
       Consumers.push_back(std::make_unique<ScopeLimiter>(

@@ -14,7 +14,7 @@ struct PassRequest {
   /// Nothing for the plain path, which parses and visits everything.
   std::optional<LibraryBodies> Kept;
   Preamble Start;
-  unsigned SkippedBytes = 0; ///< Of the file, which Start stands for.
+  Step LastCovered; ///< By Start.
 };
 
 struct PassResult {

@@ -199,7 +199,11 @@ private:
     if (fs::openFileForWrite(Space.Store.pathOf("lock", Key), Lock))
       return std::nullopt;
     llvm::scope_exit Unlock([&] { (void)fs::closeFile(Lock); });
-    (void)fs::lockFile(Lock);
+    if (fs::tryLockFile(Lock) == std::errc::no_lock_available) {
+      if (!Request.ShouldWait())
+        return std::nullopt;
+      (void)fs::lockFile(Lock);
+    }
     if (std::optional<Entry> Found = load(Key))
       return Found;
     std::optional<Entry> Built = build(Way.Invocation, Below, StepCount);
@@ -210,16 +214,17 @@ private:
 
   std::optional<Entry> build(const CompilerInvocation &Invocation,
                              const Entry &Below, size_t StepCount) {
-    std::string Text;
+    LayerSource Source;
     for (const Step &Each :
          Request.Steps.take_front(StepCount).drop_front(Below.Stack.StepCount))
-      Text += Each.Text;
+      Source.Text += Each.Text;
     if (StepCount > 0)
-      Text += Request.Steps[StepCount - 1].ReadAhead;
+      Source.Text += Request.Steps[StepCount - 1].ReadAhead;
+    Source.Resume = Below.Stack.lastOf(Request.Steps).Resume;
     Entry Result{Below.Stack, {}, true};
     auto Files = llvm::makeIntrusiveRefCnt<RecordingFileSystem>(Space.Files);
     std::optional<BuiltLayer> Built =
-        buildLayer(Invocation, Below.Stack.Layers, Text, Request.Kept, Files,
+        buildLayer(Invocation, Below.Stack.Layers, Source, Request.Kept, Files,
                    Space.Store, Result.Stack.Notes);
     if (!Built)
       return std::nullopt;

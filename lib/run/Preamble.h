@@ -13,6 +13,11 @@ struct Preamble {
   std::vector<Layer> Layers;
   std::vector<std::string> InputSets;
   ParseNotes Notes;
+
+  /// An empty step if it covers none.
+  Step lastOf(ArrayRef<Step> Steps) const {
+    return StepCount ? Steps[StepCount - 1] : Step();
+  }
 };
 
 struct PreambleRequest {
@@ -21,10 +26,12 @@ struct PreambleRequest {
   /// After how many steps a layer is worth building, ascending.
   ArrayRef<size_t> Cuts;
   LibraryBodies Kept;
+  /// Called when another worker is building a layer. False does without it.
+  std::function<bool()> ShouldWait;
 };
 
 /// The longest preamble that is in the cache or worth adding to it; may be
-/// empty. Workers that need the same layer wait for the first to build it.
+/// empty.
 Preamble obtainPreamble(const PreambleRequest &Request, Workspace &Space);
 
 } // namespace cudatidy::run

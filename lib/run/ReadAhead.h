@@ -1,0 +1,26 @@
+// What can be precompiled ahead of a header of the project: the headers that it
+// starts with, or all its leading directives.
+#pragma once
+
+#include "lib/run/LeadingDirectives.h"
+
+namespace clang {
+class Preprocessor;
+} // namespace clang
+
+namespace cudatidy::run {
+
+/// The file that `#include Operand` finds beside \p File, if any.
+std::optional<std::string> headerBeside(StringRef File, StringRef Operand,
+                                        llvm::vfs::FileSystem &Files);
+
+std::string includeLine(StringRef Path);
+
+/// The steps that can be taken ahead of \p Header, innermost first.
+std::vector<Step> stepsAheadOf(std::string Header, ArrayRef<std::string> Edited,
+                               llvm::vfs::FileSystem &Files);
+
+/// For a parse that starts from a layer which ends with this Step::Resume.
+void resume(const std::optional<Resumption> &Rest, clang::Preprocessor &Macros);
+
+} // namespace cudatidy::run
