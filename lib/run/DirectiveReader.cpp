@@ -1,5 +1,6 @@
 #include "lib/run/DirectiveReader.h"
 #include "clang/Basic/LangOptions.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -15,11 +16,19 @@ static const LangOptions &language() {
   return Options;
 }
 
+/// A parse that reports the compiler's warnings precompiles nothing.
+static bool concernsWarnings(StringRef Pragma) {
+  auto [First, Rest] = llvm::getToken(Pragma);
+  return First.starts_with("warning") || First.starts_with("nv_diag") ||
+         First.starts_with("diag_") ||
+         llvm::getToken(Rest).first == "diagnostic";
+}
+
 bool Directive::isPortable() const {
   if (Name == "include")
     return isEnclosed(Operands, '<', '>') || isEnclosed(Operands, '"', '"');
   if (Name == "pragma")
-    return Operands.starts_with("warning");
+    return concernsWarnings(Operands);
   return !Operands.contains("__has_include") &&
          (opensConditional() ||
           llvm::is_contained<StringRef>(

@@ -13,6 +13,13 @@ struct Directive {
   unsigned End = 0;
 
   bool opensConditional() const { return Name.starts_with("if"); }
+  bool continuesConditional() const {
+    return Name == "endif" || Name.starts_with("el");
+  }
+  bool formsGuardWith(const Directive &Next) const {
+    return Name == "ifndef" && Next.Name == "define" &&
+           Operands == Next.Operands;
+  }
   bool isPragmaOnce() const { return Name == "pragma" && Operands == "once"; }
   /// Whether it means the same outside its file.
   bool isPortable() const;

@@ -13,6 +13,27 @@ std::optional<unsigned> rankOfIncluded(const Directive &Line) {
   return Line.Name == "include" ? libraryRank(Line.Operands) : std::nullopt;
 }
 
+/// Whether the conditional just opened has only one branch among the
+/// directives, and goes on into code.
+bool goesOnIntoCode(DirectiveReader &Reader) {
+  int Depth = 0;
+  while (std::optional<Directive> Line = Reader.next()) {
+    if (Depth == 0 && Line->continuesConditional())
+      return false;
+    Depth += Line->opensConditional() - (Line->Name == "endif");
+  }
+  return true;
+}
+
+/// The #define of the include guard that \p Text starts with.
+std::optional<Directive> guardOf(StringRef Text) {
+  DirectiveReader Reader(Text);
+  std::optional<Directive> Test = Reader.next(), Define = Reader.next();
+  bool IsGuard =
+      Test && Define && Test->formsGuardWith(*Define) && goesOnIntoCode(Reader);
+  return IsGuard ? Define : std::nullopt;
+}
+
 /// The outermost conditional that is open.
 struct Conditional {
   std::string Before; ///< What lies between the last step and it.
@@ -28,9 +49,17 @@ public:
       : Command(Command), Edited(Edited), Files(Files) {}
 
   std::vector<Step> read(StringRef Text) && {
+    std::optional<Directive> Guard = guardOf(Text);
+    if (Guard) {
+      Pending = enterGuard(Guard->Operands);
+      End = Guard->End;
+      OnlyLibraries = false;
+    }
     DirectiveReader Reader(Text);
     while (std::optional<Directive> Line = Reader.next()) {
-      if (Depth == 0 && joinsLibraries(*Line))
+      // A main file's #pragma once does nothing.
+      if (Line->End <= End || Line->isPragmaOnce() ||
+          (Depth == 0 && joinsLibraries(*Line)))
         continue;
       endLibraries();
       if (!Line->isPortable() || (Depth == 0 && Line->Name == "endif"))
@@ -41,6 +70,8 @@ public:
     endLibraries();
     if (Depth > 0 && !Open.ReadAhead.empty())
       Steps.push_back({Open.Before, Open.Start, Open.ReadAhead, {}});
+    for (Step &Each : Steps)
+      Each.IsInGuard = Guard.has_value();
     return std::move(Steps);
   }
 

@@ -40,6 +40,8 @@ struct Step {
   /// A header that is likely to change has its own leading directives read
   /// ahead, so that an edit costs only the rest of it.
   std::optional<Resumption> Resume = std::nullopt;
+  /// End lies inside an include guard of the file itself.
+  bool IsInGuard = false;
 
   std::string key() const { return Text + ReadAhead; }
 };

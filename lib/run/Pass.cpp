@@ -51,9 +51,7 @@ public:
                                                  StringRef File) override {
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     if (Request.Kept) {
-      Compiler.getPreprocessor().setSkipMainFilePreamble(
-          Request.LastCovered.End, /*StartOfLine=*/true);
-      resume(Request.LastCovered.Resume, Compiler.getPreprocessor());
+      readOnAfter(Request.LastCovered, Compiler.getPreprocessor());
       Consumers.push_back(std::make_unique<LibraryBodySkipper>(
           *Request.Kept, Result.MissedLibraryBody));
       Consumers.push_back(std::make_unique<ScopeLimiter>(

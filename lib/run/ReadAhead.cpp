@@ -27,7 +27,7 @@ void readDirectives(std::optional<Directive> Line, DirectiveReader &Reader,
   std::string Pending;
   bool HasInclude = false;
   for (int Depth = 0; Line && Line->isPortable(); Line = Reader.next()) {
-    if (Depth == 0 && (Line->Name == "endif" || Line->Name.starts_with("el")))
+    if (Depth == 0 && Line->continuesConditional())
       return;
     Depth += Line->opensConditional() - (Line->Name == "endif");
     std::optional<std::string> Beside;
@@ -58,8 +58,7 @@ HeaderStart startOf(const std::string &Header, bool WithDirectives,
   }
   if (Line && Line->Name == "ifndef") {
     std::optional<Directive> Define = Reader.next();
-    if (!Define || Define->Name != "define" ||
-        Define->Operands != Line->Operands)
+    if (!Define || !Line->formsGuardWith(*Define))
       return Start;
     Start.Guard = Line->Operands;
     Start.Rest.IsInGuard = true;
@@ -83,12 +82,9 @@ bool awaitsEdit(StringRef File, ArrayRef<std::string> Edited) {
          llvm::is_contained(Edited, File);
 }
 
-/// The error rules the layer out if the header would have been skipped.
-std::string enterGuard(StringRef Guard) {
-  return Guard.empty()
-             ? ""
-             : ("#ifdef " + Guard + "\n#error\n#endif\n#define " + Guard + "\n")
-                   .str();
+clang::PPConditionalInfo openGuard(clang::SourceLocation Where) {
+  return {Where, /*WasSkipping=*/false, /*FoundNonSkip=*/true,
+          /*FoundElse=*/false};
 }
 
 class Resumer : public clang::PPCallbacks {
@@ -108,9 +104,7 @@ public:
     if (Rest.HasPragmaOnce)
       Macros.getHeaderSearchInfo().MarkFileIncludeOnce(*Header);
     if (Rest.IsInGuard)
-      Reader.setConditionalLevels(
-          {{Where, /*WasSkipping=*/false, /*FoundNonSkip=*/true,
-            /*FoundElse=*/false}});
+      Reader.setConditionalLevels(openGuard(Where));
     Header = std::nullopt;
   }
 
@@ -137,6 +131,13 @@ std::optional<std::string> headerBeside(StringRef File, StringRef Operand,
 
 std::string includeLine(StringRef Path) {
   return ("#include \"" + Path + "\"\n").str();
+}
+
+std::string enterGuard(StringRef Guard) {
+  return Guard.empty()
+             ? ""
+             : ("#ifdef " + Guard + "\n#error\n#endif\n#define " + Guard + "\n")
+                   .str();
 }
 
 std::vector<Step> stepsAheadOf(std::string Header, ArrayRef<std::string> Edited,
@@ -168,6 +169,16 @@ void resume(const std::optional<Resumption> &Rest,
             clang::Preprocessor &Macros) {
   if (Rest)
     Macros.addPPCallbacks(std::make_unique<Resumer>(Macros, *Rest));
+}
+
+void readOnAfter(const Step &Last, clang::Preprocessor &Macros) {
+  Macros.setSkipMainFilePreamble(Last.End, /*StartOfLine=*/true);
+  resume(Last.Resume, Macros);
+  const clang::SourceManager &Sources = Macros.getSourceManager();
+  if (Last.IsInGuard)
+    Macros.setReplayablePreambleConditionalStack(
+        openGuard(Sources.getLocForStartOfFile(Sources.getMainFileID())),
+        std::nullopt);
 }
 
 } // namespace cudatidy::run
