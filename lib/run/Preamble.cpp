@@ -150,7 +150,7 @@ private:
 
   std::optional<Entry> longestCached(const Ladder &Way, size_t FewestSteps) {
     for (size_t Count = Way.Keys.size() - 1; Count >= FewestSteps; --Count)
-      if (std::optional<Entry> Found = load(Way.Keys[Count]);
+      if (std::optional<Entry> Found = loadOnceBuilt(Way.Keys[Count]);
           Found && fits(*Found))
         return Found;
     return std::nullopt;
@@ -189,6 +189,28 @@ private:
     return std::nullopt;
   }
 
+  /// False if another worker holds \p Lock and is not waited for.
+  bool acquire(int Lock) {
+    if (fs::tryLockFile(Lock) != std::errc::no_lock_available)
+      return true;
+    if (!Request.ShouldWait())
+      return false;
+    (void)fs::lockFile(Lock);
+    return true;
+  }
+
+  /// To wait for a layer that is under way is quicker than to parse its text.
+  std::optional<Entry> loadOnceBuilt(StringRef Key) {
+    if (std::optional<Entry> Found = load(Key))
+      return Found;
+    int Lock = -1;
+    if (fs::openFileForWrite(Space.Store.pathOf("lock", Key), Lock,
+                             fs::CD_OpenExisting))
+      return std::nullopt;
+    llvm::scope_exit Unlock([&] { (void)fs::closeFile(Lock); });
+    return acquire(Lock) ? load(Key) : std::nullopt;
+  }
+
   std::optional<Entry> loadOrBuild(const Ladder &Way, const Entry &Below,
                                    size_t StepCount) {
     StringRef Key = Way.Keys[StepCount];
@@ -199,11 +221,8 @@ private:
     if (fs::openFileForWrite(Space.Store.pathOf("lock", Key), Lock))
       return std::nullopt;
     llvm::scope_exit Unlock([&] { (void)fs::closeFile(Lock); });
-    if (fs::tryLockFile(Lock) == std::errc::no_lock_available) {
-      if (!Request.ShouldWait())
-        return std::nullopt;
-      (void)fs::lockFile(Lock);
-    }
+    if (!acquire(Lock))
+      return std::nullopt;
     if (std::optional<Entry> Found = load(Key))
       return Found;
     std::optional<Entry> Built = build(Way.Invocation, Below, StepCount);
