@@ -57,16 +57,14 @@ std::optional<Directive> DirectiveReader::next() {
 }
 
 bool DirectiveReader::skipToEndif() {
-  for (unsigned Depth = 1; !atEnd();) {
+  for (int Depth = 0; !atEnd();) {
     std::optional<Directive> Line = next();
     if (!Line)
       advance();
-    else if (Line->opensConditional())
-      ++Depth;
-    else if (Line->Name == "endif" && --Depth == 0)
-      return true;
-    else if (Line->Name.starts_with("el") && Depth == 1)
-      return false;
+    else if (Depth == 0 && Line->continuesConditional())
+      return Line->Name == "endif";
+    else
+      Depth += Line->depthChange();
   }
   return false;
 }

@@ -16,6 +16,7 @@ struct Directive {
   bool continuesConditional() const {
     return Name == "endif" || Name.starts_with("el");
   }
+  int depthChange() const { return opensConditional() - (Name == "endif"); }
   bool formsGuardWith(const Directive &Next) const {
     return Name == "ifndef" && Next.Name == "define" &&
            Operands == Next.Operands;

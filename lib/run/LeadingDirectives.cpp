@@ -10,7 +10,9 @@ namespace cudatidy::run {
 namespace {
 
 std::optional<unsigned> rankOfIncluded(const Directive &Line) {
-  return Line.Name == "include" ? libraryRank(Line.Operands) : std::nullopt;
+  if (Line.Name != "include" || !isEnclosed(Line.Operands, '<', '>'))
+    return std::nullopt;
+  return libraryRank(Line.Operands.drop_front().drop_back());
 }
 
 /// Whether the conditional just opened has only one branch among the
@@ -20,7 +22,7 @@ bool goesOnIntoCode(DirectiveReader &Reader) {
   while (std::optional<Directive> Line = Reader.next()) {
     if (Depth == 0 && Line->continuesConditional())
       return false;
-    Depth += Line->opensConditional() - (Line->Name == "endif");
+    Depth += Line->depthChange();
   }
   return true;
 }
@@ -81,7 +83,7 @@ private:
   void followConditional(const Directive &Line) {
     if (Depth == 0)
       Open = {Pending, End};
-    Depth += Line.opensConditional() - (Line.Name == "endif");
+    Depth += Line.depthChange();
     bool IsLibrary = rankOfIncluded(Line).has_value();
     Open.IsPure &= IsLibrary || !llvm::is_contained<StringRef>(
                                     {"include", "define", "undef"}, Line.Name);

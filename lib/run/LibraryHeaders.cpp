@@ -1,16 +1,12 @@
 #include "lib/run/LibraryHeaders.h"
 #include "lib/compile/Prelude.h"
-#include "lib/run/DirectiveReader.h"
 #include "clang/Tooling/Inclusions/StandardLibrary.h"
 
 namespace stdlib = clang::tooling::stdlib;
 
 namespace cudatidy::run {
 
-std::optional<unsigned> libraryRank(StringRef Operand) {
-  if (!isEnclosed(Operand, '<', '>'))
-    return std::nullopt;
-  StringRef Name = Operand.drop_front().drop_back();
+std::optional<unsigned> libraryRank(StringRef Name) {
   constexpr StringRef Heaviest[] = {"thrust/", "cub/", "cooperative_groups",
                                     "cuda/"};
   unsigned Rank = 0;
@@ -19,10 +15,10 @@ std::optional<unsigned> libraryRank(StringRef Operand) {
       return Rank;
   if (compile::isToolkitHeader(Name))
     return Rank;
-
-  if (!Name.contains('.') && stdlib::Header::named(Operand))
+  std::string Spelled = ("<" + Name + ">").str();
+  if (!Name.contains('.') && stdlib::Header::named(Spelled))
     return Rank + 1;
-  if (stdlib::Header::named(Operand, stdlib::Lang::C) ||
+  if (stdlib::Header::named(Spelled, stdlib::Lang::C) ||
       Name.starts_with("sys/") || Name == "unistd.h" || Name == "omp.h")
     return Rank + 2;
   return std::nullopt;

@@ -8,8 +8,8 @@
 
 namespace cudatidy::run {
 
-/// For the <header> of a library; lower for those that take longer to parse.
-std::optional<unsigned> libraryRank(StringRef Operand);
+/// Lower for those that take longer to parse; nothing for any other header.
+std::optional<unsigned> libraryRank(StringRef Name);
 
 /// Whether every CUDA file has included \p Name before its first line.
 bool isImplicitInCuda(StringRef Name);

@@ -189,46 +189,42 @@ private:
     return std::nullopt;
   }
 
-  /// False if another worker holds \p Lock and is not waited for.
-  bool acquire(int Lock) {
-    if (fs::tryLockFile(Lock) != std::errc::no_lock_available)
-      return true;
-    if (!Request.ShouldWait())
-      return false;
-    (void)fs::lockFile(Lock);
-    return true;
+  /// Loads the entry, if need be once another worker has built it. Failing
+  /// that, calls \p Otherwise while no other worker can build it.
+  std::optional<Entry>
+  loadOr(StringRef Key, fs::CreationDisposition LockFile,
+         llvm::function_ref<std::optional<Entry>()> Otherwise) {
+    if (std::optional<Entry> Found = load(Key))
+      return Found;
+    // Where the lock cannot be made, neither could the layer be stored.
+    int Lock = -1;
+    if (fs::openFileForWrite(Space.Store.pathOf("lock", Key), Lock, LockFile))
+      return std::nullopt;
+    llvm::scope_exit Unlock([&] { (void)fs::closeFile(Lock); });
+    if (fs::tryLockFile(Lock) == std::errc::no_lock_available) {
+      if (!Request.ShouldWait())
+        return std::nullopt;
+      (void)fs::lockFile(Lock);
+    }
+    if (std::optional<Entry> Found = load(Key))
+      return Found;
+    return Otherwise();
   }
 
   /// To wait for a layer that is under way is quicker than to parse its text.
   std::optional<Entry> loadOnceBuilt(StringRef Key) {
-    if (std::optional<Entry> Found = load(Key))
-      return Found;
-    int Lock = -1;
-    if (fs::openFileForWrite(Space.Store.pathOf("lock", Key), Lock,
-                             fs::CD_OpenExisting))
-      return std::nullopt;
-    llvm::scope_exit Unlock([&] { (void)fs::closeFile(Lock); });
-    return acquire(Lock) ? load(Key) : std::nullopt;
+    return loadOr(Key, fs::CD_OpenExisting, [] { return std::nullopt; });
   }
 
   std::optional<Entry> loadOrBuild(const Ladder &Way, const Entry &Below,
                                    size_t StepCount) {
     StringRef Key = Way.Keys[StepCount];
-    if (std::optional<Entry> Found = load(Key))
-      return Found;
-    // Where the lock cannot be made, neither could the layer be stored.
-    int Lock = -1;
-    if (fs::openFileForWrite(Space.Store.pathOf("lock", Key), Lock))
-      return std::nullopt;
-    llvm::scope_exit Unlock([&] { (void)fs::closeFile(Lock); });
-    if (!acquire(Lock))
-      return std::nullopt;
-    if (std::optional<Entry> Found = load(Key))
-      return Found;
-    std::optional<Entry> Built = build(Way.Invocation, Below, StepCount);
-    if (Built)
-      Space.Store.put("preamble", Key, jsonText(*Built));
-    return Built;
+    return loadOr(Key, fs::CD_CreateAlways, [&] {
+      std::optional<Entry> Built = build(Way.Invocation, Below, StepCount);
+      if (Built)
+        Space.Store.put("preamble", Key, jsonText(*Built));
+      return Built;
+    });
   }
 
   std::optional<Entry> build(const CompilerInvocation &Invocation,

@@ -29,7 +29,7 @@ void readDirectives(std::optional<Directive> Line, DirectiveReader &Reader,
   for (int Depth = 0; Line && Line->isPortable(); Line = Reader.next()) {
     if (Depth == 0 && Line->continuesConditional())
       return;
-    Depth += Line->opensConditional() - (Line->Name == "endif");
+    Depth += Line->depthChange();
     std::optional<std::string> Beside;
     if (Line->Name == "include") {
       Beside = headerBeside(Start.Rest.Path, Line->Operands, Files);
