@@ -166,12 +166,21 @@ std::optional<BuiltinVariable> builtinNamed(const Expr &Given) {
       .Default(std::nullopt);
 }
 
+/// Such as std::endl, which must not count as a callback that may do anything.
+static bool isManipulator(const FunctionDecl &Function) {
+  return Function.isInStdNamespace() && Function.getNumParams() == 1 &&
+         llvm::is_contained(
+             {"basic_ostream", "basic_istream", "ios_base"},
+             cuda::nameOf(Function.getReturnType()->getPointeeCXXRecordDecl()));
+}
+
 const Node *Lowering::variable(const DeclRefExpr &Name) {
   const ValueDecl *Named = Name.getDecl();
   if (Ref Known = Addresses.lookup(Named))
     return Known;
   if (const auto *Callee = dyn_cast<FunctionDecl>(Named))
-    return functionAddress(*Callee);
+    return isManipulator(*Callee) ? unknown(PointerType)
+                                  : functionAddress(*Callee);
   if (const auto *Binding = dyn_cast<BindingDecl>(Named))
     return Binding->getBinding() ? address(*Binding->getBinding())
                                  : unknown(PointerType);

@@ -200,9 +200,12 @@ void ParsedModule::define(Function &Defined) {
       cuda::localKernel(Declaration) && !cuda::bodyOf(*Declaration))
     Defined.Omitted = "it has errors";
   const FunctionDecl *Definition = nullptr;
+  // A library's function gets here by its address, with or without its body.
   bool HasBody = Defined.Omitted.empty() && Declaration->hasBody(Definition) &&
                  !Definition->isInvalidDecl() &&
-                 !Definition->isDependentContext() && Definition->getBody();
+                 !Definition->isDependentContext() &&
+                 !(cuda::isInLibrary(*Definition) && isModelled(*Definition)) &&
+                 Definition->getBody();
   Defined.IsExported =
       HasBody && Definition->isExternallyVisible() &&
       !Definition->isImplicit() &&
