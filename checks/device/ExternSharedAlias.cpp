@@ -3,6 +3,15 @@
 namespace cudatidy::checks {
 namespace {
 
+size_t countExternArrays(const engine::Program &Code) {
+  size_t Count = 0;
+  for (const ir::Module *Unit : Code.units())
+    Count += llvm::count_if(Unit->Globals, [](const ir::Global &Each) {
+      return Each.Where == Space::DynamicShared;
+    });
+  return Count;
+}
+
 /// Looks for a value that is stored through one extern array, overwritten
 /// through another, and then read through the first.
 class ExternSharedAlias : public engine::Observer {
@@ -11,6 +20,8 @@ public:
   void beginTrial(const Trial &) override {
     Overlaps.clear();
     Read.clear();
+    if (!HasTwoArrays)
+      HasTwoArrays = countExternArrays(world().Code) > 1;
   }
   void escape(const Site &, const Object &Given, engine::Control) override {
     if (Given.Where == Space::DynamicShared)
@@ -18,7 +29,7 @@ public:
   }
 
   void access(const Access &Made) override {
-    if (Made.Target.Where != Space::DynamicShared)
+    if (Made.Target.Where != Space::DynamicShared || !*HasTwoArrays)
       return;
     if (Made.doubts() & engine::Unfounded)
       return Made.Kind == AccessKind::Read ? void() : Cells.clear();
@@ -124,6 +135,7 @@ private:
   llvm::DenseMap<int64_t, Cell> Cells;
   llvm::DenseSet<const Object *> Read;
   std::vector<Overlap> Overlaps;
+  std::optional<bool> HasTwoArrays;
 };
 
 } // namespace

@@ -210,24 +210,30 @@ void RaceDetector::recordWrite(Cell &Place, Visit Now, int64_t Bits,
   Place.Doubt = StoresBits ? Doubt : Doubts(engine::Opaque);
 }
 
+void RaceDetector::Shadow::halve() {
+  SparseArray<Cell> Halves;
+  Cells.forEach([&](int64_t Number, const Cell &Whole) {
+    if (Whole.Write.Event || Whole.Reads[0].Event)
+      Halves[2 * Number] = Halves[2 * Number + 1] = Whole;
+  });
+  Cells = std::move(Halves);
+  --Shift;
+}
+
 void RaceDetector::apply(Shadow &Cells, uint32_t Index, const Value *Stored) {
   const Event &Own = Events[Index];
   const Value &Size = Own.Target->Bytes;
+  int64_t LastOffset =
+      Size.Bits > 0 && !Size.Doubt && Own.Target->Where != Space::DynamicShared
+          ? Size.Bits - Own.Bytes
+          : INT64_MAX;
   auto Touch = [&](unsigned Thread) {
     int64_t Offset = Object::offsetOf(Own.Address[Thread]);
-    if (Offset < 0 ||
-        (!Size.isOpaque() && Size.Bits > 0 && Offset + Own.Bytes > Size.Bits &&
-         !Size.Doubt && Own.Target->Where != Space::DynamicShared))
+    if (Offset < 0 || Offset > LastOffset)
       return;
     // Cells are as large as the accesses so far allow.
-    for (; (Offset | Own.Bytes) & ((1 << Cells.Shift) - 1); --Cells.Shift) {
-      SparseArray<Cell> Halves;
-      Cells.Cells.forEach([&](int64_t Number, const Cell &Whole) {
-        if (Whole.Write.Event || Whole.Reads[0].Event)
-          Halves[2 * Number] = Halves[2 * Number + 1] = Whole;
-      });
-      Cells.Cells = std::move(Halves);
-    }
+    while ((Offset | Own.Bytes) & ((1 << Cells.Shift) - 1))
+      Cells.halve();
     constexpr int64_t MostCells = 16;
     int64_t First = Offset >> Cells.Shift;
     for (int64_t Number :

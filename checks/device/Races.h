@@ -107,6 +107,8 @@ private:
     /// Until something is written, reads need no cells.
     SmallVector<uint32_t, 0> EarlyReads;
     bool IsWritten = false;
+
+    void halve();
   };
 
   uint32_t now() const { return Events.size(); }

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/Support/Allocator.h"
 #include <array>
-#include <deque>
 
 namespace cudatidy::checks {
 
@@ -12,31 +12,36 @@ template <typename Element> class SparseArray {
 public:
   Element &operator[](int64_t Index) {
     int64_t First = Index & -PageLength;
-    if (Pages.empty() || First != LastFirst) {
-      auto [Entry, IsNew] =
-          Numbers.try_emplace(First / PageLength, Pages.size());
-      if (IsNew)
-        Pages.emplace_back();
-      LastFirst = First;
-      LastPage = Entry->second;
-    }
-    return Pages[LastPage][Index - First];
+    if (!Last || First != LastFirst)
+      turnTo(First);
+    return (*Last)[Index - First];
   }
 
   /// Also visits the untouched neighbours of the elements that were touched.
   template <typename Visitor> void forEach(Visitor Visit) const {
-    for (auto [Number, Page] : Numbers)
+    for (auto [Number, Each] : Pages)
       for (int64_t Index = 0; Index < PageLength; ++Index)
-        Visit(Number * PageLength + Index, Pages[Page][Index]);
+        Visit(Number * PageLength + Index, (*Each)[Index]);
   }
 
 private:
   static constexpr int64_t PageLength = 8;
 
-  llvm::DenseMap<int64_t, size_t> Numbers;
-  std::deque<std::array<Element, PageLength>> Pages;
+  using Page = std::array<Element, PageLength>;
+  static_assert(std::is_trivially_destructible_v<Page>);
+
+  void turnTo(int64_t First) {
+    Page *&Known = Pages[First / PageLength];
+    if (!Known)
+      Known = new (Storage.Allocate<Page>()) Page();
+    LastFirst = First;
+    Last = Known;
+  }
+
+  llvm::DenseMap<int64_t, Page *> Pages;
+  llvm::BumpPtrAllocator Storage;
   int64_t LastFirst = 0;
-  size_t LastPage = 0;
+  Page *Last = nullptr;
 };
 
 } // namespace cudatidy::checks

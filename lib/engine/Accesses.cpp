@@ -189,6 +189,20 @@ static bool isFixedPlace(const Node &Pointer) {
          (Pointer.Does == Op::Member && Pointer[0].Does != Op::Index);
 }
 
+/// The first threads with the lowest and with the highest number.
+static std::pair<unsigned, unsigned> extremesOf(const int64_t *Bits,
+                                                const Threads &Some) {
+  unsigned Lowest = Some.begin(), Highest = Lowest;
+  int64_t Least = Bits[Lowest], Most = Least;
+  Some.forEach([&](unsigned Thread) {
+    Lowest = Bits[Thread] < Least ? Thread : Lowest;
+    Highest = Bits[Thread] > Most ? Thread : Highest;
+    Least = std::min(Least, Bits[Thread]);
+    Most = std::max(Most, Bits[Thread]);
+  });
+  return {Lowest, Highest};
+}
+
 bool Machine::access(const Request &Wanted, const Value &Address,
                      llvm::function_ref<void(const Access &)> Then) {
   if (Active.empty())
@@ -206,19 +220,12 @@ bool Machine::access(const Request &Wanted, const Value &Address,
     if (!Address.isUniform()) {
       Steps += (Left.end() - Left.begin()) / (WarpSize / 4);
       const int64_t *Bits = Address.Each->Bits.data();
-      Left.forEach([&](unsigned Thread) {
-        Lowest = Bits[Thread] < Bits[Lowest] ? Thread : Lowest;
-        Highest = Bits[Thread] > Bits[Highest] ? Thread : Highest;
-      });
+      std::tie(Lowest, Highest) = extremesOf(Bits, Left);
       if (Object::numberOf(Bits[Lowest]) != Object::numberOf(Bits[Highest])) {
         Some = Left.where([&](unsigned Thread) {
           return Object::numberOf(Bits[Thread]) == Number;
         });
-        Lowest = Highest = Some.begin();
-        Some.forEach([&](unsigned Thread) {
-          Lowest = Bits[Thread] < Bits[Lowest] ? Thread : Lowest;
-          Highest = Bits[Thread] > Bits[Highest] ? Thread : Highest;
-        });
+        std::tie(Lowest, Highest) = extremesOf(Bits, Some);
       }
     }
     Object *Target = State.Objects.find(Address[Lowest]);
@@ -307,9 +314,13 @@ Value Machine::read(const Access &From, Type Of, int64_t Shift) {
           Of);
     });
   Value Result(0, Doubt);
-  int64_t *Out = Result.spread(Width).Bits.data();
+  int64_t *Out = Result.spread(Width).Bits.data(), Address = 0;
+  Value Own;
   From.By.forEach([&](unsigned Thread) {
-    Value Own = ReadBy(Thread);
+    // Neighbours often read one element, as of a tile's row.
+    if (int64_t Next = From.Address[Thread];
+        std::exchange(Address, Next) != Next)
+      Own = ReadBy(Thread);
     Out[Thread] = Own[Thread];
     Result.Doubt |= Own.Doubt;
     if (uint16_t Number = Poisoned ? Poisoned : Own.poison(Thread))

@@ -39,28 +39,47 @@ const ir::Function *Site::function() const {
   return Step ? Step->Callee : nullptr;
 }
 
-SmallVector<std::pair<int64_t, const Cell *>>
-Object::cellsIn(int64_t Begin, int64_t End) const {
-  SmallVector<std::pair<int64_t, const Cell *>> Found;
-  auto Add = [&](int64_t Offset, const Cell &Each) {
-    if (Offset < End && Offset + Each.Of.Bytes > Begin)
-      Found.emplace_back(Offset, &Each);
+template <typename Predicate>
+bool Object::anyCellIn(int64_t Begin, int64_t End, Predicate Holds) const {
+  auto Test = [&](int64_t Offset, const Cell &Each) {
+    return Offset < End && Offset + Each.Of.Bytes > Begin &&
+           Holds(Offset, Each);
   };
-  if ((End - Begin) / Grain > static_cast<int64_t>(Cells.size())) {
-    for (const auto &[Offset, Each] : Cells)
-      Add(Offset, Each);
-    llvm::sort(Found, llvm::less_first());
-    return Found;
-  }
+  if (End - Begin > static_cast<int64_t>(Cells.size()) * Grain)
+    return llvm::any_of(
+        Cells, [&](const auto &Each) { return Test(Each.first, Each.second); });
   for (int64_t Offset = (Begin - Widest + Grain) & -static_cast<int64_t>(Grain);
        Offset < End; Offset += Grain)
-    if (const Cell *Each = cellAt(Offset))
-      Add(Offset, *Each);
+    if (const Cell *Each = cellAt(Offset); Each && Test(Offset, *Each))
+      return true;
+  return false;
+}
+
+template <typename Predicate>
+Object::CellList Object::cellsIn(int64_t Begin, int64_t End,
+                                 Predicate IsWanted) const {
+  CellList Found;
+  anyCellIn(Begin, End, [&](int64_t Offset, const Cell &Each) {
+    if (IsWanted(Each))
+      Found.emplace_back(Offset, &Each);
+    return false;
+  });
+  llvm::sort(Found, llvm::less_first());
   return Found;
 }
 
+Object::CellList Object::cellsIn(int64_t Begin, int64_t End) const {
+  return cellsIn(Begin, End, [](const Cell &) { return true; });
+}
+
+Object::CellList Object::pointers() const {
+  return cellsIn(-Middle, Middle, [](const Cell &Each) {
+    return Each.Of.Is != ir::Type::Float && numberOf(Each.Held.Bits);
+  });
+}
+
 bool Object::hasCellIn(int64_t Begin, int64_t End) const {
-  return !Cells.empty() && !cellsIn(Begin, End).empty();
+  return anyCellIn(Begin, End, [](int64_t, const Cell &) { return true; });
 }
 
 Cell &Object::cellFor(int64_t Offset, uint32_t Size) {
@@ -178,10 +197,9 @@ SmallVector<Object *> Memory::reachable(ArrayRef<Object *> Roots) {
     if (Root)
       Found.insert(Root);
   for (size_t Next = 0; Next < Found.size(); ++Next)
-    for (auto [Offset, Each] : Found[Next]->cellsIn())
-      if (Each->Of.Is != ir::Type::Float)
-        if (Object *Pointee = find(Each->Held))
-          Found.insert(Pointee);
+    for (auto [Offset, Each] : Found[Next]->pointers())
+      if (Object *Pointee = find(Each->Held))
+        Found.insert(Pointee);
   return Found.takeVector();
 }
 

@@ -160,10 +160,18 @@ public:
   /// Keeps the pointers, and takes the rest for data.
   void blurNumbers();
   /// By rising offset.
-  SmallVector<std::pair<int64_t, const Cell *>>
-  cellsIn(int64_t Begin = -Middle, int64_t End = Middle) const;
+  using CellList = SmallVector<std::pair<int64_t, const Cell *>>;
+  CellList cellsIn(int64_t Begin = -Middle, int64_t End = Middle) const;
+  /// The cells that may hold an address.
+  CellList pointers() const;
 
 private:
+  /// In no order.
+  template <typename Predicate>
+  bool anyCellIn(int64_t Begin, int64_t End, Predicate Holds) const;
+  template <typename Predicate>
+  CellList cellsIn(int64_t Begin, int64_t End, Predicate IsWanted) const;
+
   static constexpr unsigned OffsetBits = 42;
   static constexpr int64_t Middle = 1LL << (OffsetBits - 1);
 

@@ -27,11 +27,17 @@ void Machine::use(const Value &Given, const Node &At, const Access *In) {
 }
 
 void Machine::inheritPoison(Value &Result, const Value &From) {
-  if (From.isPoisoned() && !Result.isOpaque())
-    Active.forEach([&](unsigned Thread) {
-      if (From.poison(Thread) && !Result.poison(Thread))
-        Result.setPoison(Thread, From.poison(Thread), Width);
-    });
+  if (!From.isPoisoned() || Result.isOpaque())
+    return;
+  Threads Spoiled = Active.where([&](unsigned Thread) {
+    return From.poison(Thread) && !Result.poison(Thread);
+  });
+  if (Spoiled.empty())
+    return;
+  std::vector<uint16_t> &Poisons = Result.spread(Width).Poisons;
+  Poisons.resize(Width);
+  Spoiled.forEach(
+      [&](unsigned Thread) { Poisons[Thread] = From.poison(Thread); });
 }
 
 /// \p Exact gives the true result of a thread that wrapped, and 0 for the
@@ -56,7 +62,11 @@ template <typename Body>
 static Value combine(const Value &Left, const Value &Right, const Threads &Some,
                      unsigned Width, Body Apply) {
   Value Result(0, Left.Doubt | Right.Doubt);
-  int64_t *Out = Result.spread(Width).Bits.data();
+  Result.Each = Lanes::take();
+  Result.Each->Bits.resize(Width);
+  int64_t *Out = Result.Each->Bits.data();
+  std::fill(Out, Out + Some.begin(), 0);
+  std::fill(Out + Some.end(), Out + Width, 0);
   const int64_t *A = Left.Each ? Left.Each->Bits.data() : nullptr;
   const int64_t *B = Right.Each ? Right.Each->Bits.data() : nullptr;
   int64_t OnlyA = Left.Bits, OnlyB = Right.Bits;

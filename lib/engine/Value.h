@@ -57,9 +57,7 @@ public:
 
   /// \p Thread must be above every member.
   void append(unsigned Thread) {
-    Words[Thread / 64] |= 1ULL << Thread % 64;
-    Begin = End ? Begin : Thread;
-    End = Thread + 1;
+    appendWord(Thread / 64, Words[Thread / 64] | 1ULL << Thread % 64);
   }
   Threads &operator|=(const Threads &Other) {
     if (empty())
@@ -73,11 +71,7 @@ public:
   Threads operator-(const Threads &Other) const {
     Threads Rest;
     for (unsigned Word = Begin / 64; Word * 64 < End; ++Word)
-      if (uint64_t Left = Rest.Words[Word] = Words[Word] & ~Other.Words[Word]) {
-        Rest.Begin =
-            Rest.End ? Rest.Begin : Word * 64 + llvm::countr_zero(Left);
-        Rest.End = Word * 64 + llvm::bit_width(Left);
-      }
+      Rest.appendWord(Word, Words[Word] & ~Other.Words[Word]);
     return Rest;
   }
   Threads operator&(const Threads &Other) const {
@@ -92,19 +86,40 @@ public:
 
   template <typename Visitor> void forEach(Visitor Visit) const {
     for (unsigned Word = Begin / 64; Word * 64 < End; ++Word)
-      for (uint64_t Left = Words[Word]; Left; Left &= Left - 1)
-        Visit(Word * 64 + llvm::countr_zero(Left));
+      forEachIn(Word, Visit);
   }
   template <typename Predicate> Threads where(Predicate Holds) const {
     Threads Some;
-    forEach([&](unsigned Thread) {
-      if (Holds(Thread))
-        Some.append(Thread);
-    });
+    for (unsigned Word = Begin / 64; Word * 64 < End; ++Word) {
+      uint64_t Members = 0;
+      forEachIn(Word, [&](unsigned Thread) {
+        Members |= uint64_t{bool(Holds(Thread))} << Thread % 64;
+      });
+      Some.appendWord(Word, Members);
+    }
     return Some;
   }
 
 private:
+  /// By runs of members, which makes for a plain inner loop.
+  template <typename Visitor>
+  void forEachIn(unsigned Word, Visitor &&Visit) const {
+    for (uint64_t Left = Words[Word]; Left; Left &= Left + (Left & -Left)) {
+      unsigned Low = llvm::countr_zero(Left), First = Word * 64 + Low;
+      for (unsigned Thread = First,
+                    Past = First + llvm::countr_one(Left >> Low);
+           Thread < Past; ++Thread)
+        Visit(Thread);
+    }
+  }
+  void appendWord(unsigned Word, uint64_t Members) {
+    if (!Members)
+      return;
+    Words[Word] = Members;
+    Begin = End ? Begin : Word * 64 + llvm::countr_zero(Members);
+    End = Word * 64 + llvm::bit_width(Members);
+  }
+
   std::array<uint64_t, MostThreads / 64> Words{};
   unsigned Begin = 0, End = 0;
 };
@@ -157,7 +172,11 @@ struct Value {
   static Value ofEach(const Threads &Some, unsigned Width, Doubts Doubt,
                       Source BitsOf) {
     Value Made(0, Doubt);
-    int64_t *Out = Made.spread(Width).Bits.data();
+    Made.Each = Lanes::take();
+    Made.Each->Bits.resize(Width);
+    int64_t *Out = Made.Each->Bits.data();
+    if (!Some.includes(Threads::first(Width)))
+      std::fill_n(Out, Width, 0);
     Some.forEach([&](unsigned Thread) { Out[Thread] = BitsOf(Thread); });
     return Made;
   }

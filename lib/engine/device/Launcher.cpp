@@ -226,7 +226,7 @@ static uint64_t signatureOf(World &State, const Launch &Wanted,
                            State.Given.scenario().Hints.size()));
     for (auto [Offset, Held] : Each->Kind == Object::Origin::Local
                                    ? Each->cellsIn()
-                                   : decltype(Each->cellsIn())())
+                                   : Object::CellList())
       if (Held->Of.Is != ir::Type::Float)
         Add(Held->Held);
   }

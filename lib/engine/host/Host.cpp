@@ -378,12 +378,11 @@ Value Host::unknownResult(const Node &Call, ArrayRef<Value> Arguments) {
   return Result;
 }
 
-void Host::overwrite(const Value &Pointer, const Node &Written, Fill With) {
+void Host::overwrite(const Value &Pointer, const Node &Argument, Fill With) {
   Object *Target = State.Objects.find(Pointer);
   if (!Target || Target->Kind == Object::Origin::Function)
     return;
-  if (Written.Does == Op::Convert)
-    return overwrite(Pointer, Written[0], With);
+  const Node &Written = ir::withoutConversions(Argument);
   bool IsPart =
       Written.Does == Op::Member && Written.Extra && !Pointer.isOpaque();
   int64_t Begin = Pointer.isOpaque() ? 0 : Object::offsetOf(Pointer.Bits);

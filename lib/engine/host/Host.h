@@ -45,7 +45,7 @@ private:
   void loseNamedIn(const Node &Skipped);
   /// Closures that a library holds may be run, and change what they refer to.
   void runClosures(const Node &Call);
-  void overwrite(const Value &Pointer, const Node &Written, Fill With);
+  void overwrite(const Value &Pointer, const Node &Argument, Fill With);
   Value otherLibrary(const Node &Call, ArrayRef<Value> Arguments);
   Value unknownResult(const Node &Call, ArrayRef<Value> Arguments = {});
   void dereference(const Node &Call, size_t Index, const Value &Pointer,

@@ -164,7 +164,9 @@ const Node *Lowering::launch(const CUDAKernelCallExpr &Call) {
   for (const Expr *Given : Call.arguments())
     Operands.push_back(argument(*Given, {}));
   Node &Started = node(Op::Launch, {}, Operands, &Call);
-  Started.Number = Made.Source && cuda::textOf(*Made.Source).contains("#if");
+  if (!HasConditionals)
+    HasConditionals = Made.Source && cuda::textOf(*Made.Source).contains("#if");
+  Started.Number = *HasConditionals;
   return &Started;
 }
 

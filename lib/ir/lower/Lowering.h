@@ -162,6 +162,7 @@ private:
   ParsedModule &Unit;
   clang::ASTContext &Context;
   Function &Made;
+  std::optional<bool> HasConditionals; ///< Of the preprocessor, in its text.
   const clang::FunctionDecl *Current = nullptr;
 
   /// An expression that stands for the address of each declaration.
