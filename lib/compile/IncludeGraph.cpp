@@ -154,12 +154,13 @@ Reach IncludeGraph::reachOf(StringRef Unit, const SearchPath &Path,
                 [&](StringRef Folder) { return Tree.covers(Folder); });
   llvm::SetVector<Node *> Files;
   auto Seek = [&](StringRef Name) {
+    bool IsFound = false;
     for (StringRef Folder : Folders)
-      if (Node *Header = lookUp(Folder, Name)) {
+      if (Node *Header = IsFound && !IsWide ? nullptr : lookUp(Folder, Name)) {
         Files.insert(Header);
-        if (!IsWide)
-          break;
+        IsFound = true;
       }
+    return IsFound;
   };
   Files.insert(&node(Unit));
   for (StringRef Name : Path.ForcedIncludes) {
@@ -186,7 +187,8 @@ Reach IncludeGraph::reachOf(StringRef Unit, const SearchPath &Path,
         continue;
       }
       Result.Sought.push_back(path::filename(Edge.Line->Name));
-      Seek(Edge.Line->Name);
+      if (!Seek(Edge.Line->Name))
+        Result.Unfound.push_back(Edge.Line->Name);
     }
   }
   if (IsWide)

@@ -48,6 +48,11 @@ bool isToolkitHeader(StringRef Name) {
   return allHeaders().contains(("toolkit/" + Name).str());
 }
 
+bool isTorchStandIn(StringRef Name) {
+  return allHeaders().lookup(("libraries/" + Name).str()) ==
+         ("#include <" + TorchStandIn + ">\n").str();
+}
+
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
 preludeFileSystem(const NamedTexts &More) {
   // Precompiled headers record the time of each file that went into them.

@@ -16,6 +16,10 @@ constexpr unsigned PreludeVersion = 13000;
 /// Whether "#include <Name>" finds a stand-in for one of the toolkit's headers.
 bool isToolkitHeader(StringRef Name);
 
+/// What each of PyTorch's headers includes where PyTorch is not installed.
+constexpr llvm::StringLiteral TorchStandIn = "cuda_tidy/torch.h";
+bool isTorchStandIn(StringRef Name);
+
 /// Further headers for that folder, by their paths below it.
 using NamedTexts = llvm::StringMap<StringRef>;
 

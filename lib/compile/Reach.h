@@ -20,6 +20,8 @@ struct Reach {
   /// The file names that are not found beside their includer, and those that
   /// __has_include tests.
   std::vector<StringRef> Sought, Probed;
+  /// The names, as written, that none of the folders has.
+  std::vector<StringRef> Unfound;
   std::vector<std::string> Folders; ///< Those searched; canonical.
   bool HasComputedInclude = false;
 };

@@ -5,6 +5,7 @@
 #include "lib/run/parse/UnsavedFiles.h"
 #include "lib/run/plan/Cuts.h"
 #include "lib/run/plan/Sharding.h"
+#include "lib/run/plan/SharedLibraries.h"
 #include "lib/support/Digest.h"
 #include "lib/support/Path.h"
 #include "lib/support/Profile.h"
@@ -18,7 +19,8 @@ class Executor {
 public:
   Executor(const LintRequest &Request, compile::Project &Project,
            Callers &Foreign)
-      : Request(Request), Tree(Project.tree()), Foreign(Foreign),
+      : Request(Request), Project(Project), Tree(Project.tree()),
+        Foreign(Foreign),
         Space(withUnsavedFiles(Project.fileSystem(), Request.UnsavedFiles),
               Request.Plain ? Cache() : Request.Project.Store),
         Workers(Request.PerFile) {}
@@ -84,8 +86,10 @@ private:
     for (Job &Task : Jobs)
       if (!answerFromCache(Task))
         Pending.push_back(&Task);
-    if (!Pending.empty() && Space.Store.enabled())
+    if (!Pending.empty() && Space.Store.enabled()) {
+      shareLibraries(Pending, Project);
       chooseCuts(Pending, Request.Project.Paths, *Space.Files);
+    }
     Total += Pending.size();
     for (Job *Task : Pending)
       submit(*Task);
@@ -150,6 +154,7 @@ private:
     if (!Stored)
       return false;
     Task.NeedsLibraryBodies = Stored->Result.NeededLibraryBodies;
+    Task.Libraries = Stored->Result.Libraries;
     if (!Space.Inputs.areUnchanged(Stored->Result.InputSets) ||
         Foreign.digestOfAnswers(Stored->Questions) != Stored->Answers)
       return false;
@@ -227,6 +232,7 @@ private:
   }
 
   const LintRequest &Request;
+  compile::Project &Project;
   const project::SourceTree &Tree;
   Callers &Foreign;
   Workspace Space;

@@ -51,8 +51,9 @@ bool isComparison(const Token &Word) {
 /// An action on the AST, since no other can start from a precompiled header.
 class TokenAction : public ASTFrontendAction {
 public:
-  TokenAction(Outlines &Known, unsigned Architecture, unsigned SkippedBytes)
-      : Known(Known), Architecture(std::to_string(Architecture)),
+  TokenAction(Outlines &Known, unsigned Architecture, unsigned SkippedBytes,
+              EarlyLibraries &Early)
+      : Known(Known), Early(Early), Architecture(std::to_string(Architecture)),
         SkippedBytes(SkippedBytes) {}
 
   std::map<std::string, std::string> CodeByFile;
@@ -69,6 +70,7 @@ private:
     Reader = std::make_unique<OutlineReader>(Macros, Known);
     Macros.setDependencyDirectivesGetter(*Reader);
     Macros.setSkipMainFilePreamble(SkippedBytes, /*StartOfLine=*/true);
+    Macros.addPPCallbacks(watchEarlyLibraries(getCompilerInstance(), Early));
     Macros.IgnorePragmas();
     Macros.EnterMainSourceFile();
     bool AfterComparison = false, AfterArchitecture = false;
@@ -102,6 +104,7 @@ private:
   }
 
   Outlines &Known;
+  EarlyLibraries &Early;
   std::string Architecture;
   unsigned SkippedBytes;
   std::unique_ptr<OutlineReader> Reader;
@@ -112,9 +115,9 @@ private:
 CodeDigests CodeDigester::digestOf(const CompilerInvocation &Invocation,
                                    unsigned Architecture, unsigned SkippedBytes,
                                    ParseNotes &Notes) {
-  TokenAction Action(Outlines, Architecture, SkippedBytes);
-  // What could not be read is like nothing else.
-  if (!parse(Invocation, Action, Files, Notes))
+  TokenAction Action(Outlines, Architecture, SkippedBytes, Notes.Early);
+  // What could not be read as it stands is like nothing else.
+  if (!parse(Invocation, Action, Files, Notes) || Notes.Early.WereNoticed)
     return {{"", std::to_string(Architecture)}};
   for (auto &[File, Code] : Action.CodeByFile)
     Code = Digest::of(Code);

@@ -57,10 +57,18 @@ public:
       : Task(Task), Space(Space),
         Files(llvm::makeIntrusiveRefCnt<RecordingFileSystem>(Space.Files)) {
     Result.NeededLibraryBodies = Task.NeedsLibraryBodies;
+    if (Task.Libraries)
+      Result.Libraries = *Task.Libraries;
   }
 
-  JobResult run() && {
-    if (Error Failure = runPasses()) {
+  /// Nothing if the job must do without its early libraries.
+  std::optional<JobResult> run() && {
+    Error Failure = runPasses();
+    if (EarlyLibrariesMatter) {
+      consumeError(std::move(Failure));
+      return std::nullopt;
+    }
+    if (Failure) {
       Result.Found.Files = {
           failure(Task.Command.File, toString(std::move(Failure)))};
     } else {
@@ -85,7 +93,8 @@ private:
     Expected<StringRef> Text = readSource(Task.Command.File, *Files);
     if (!Text)
       return Text.takeError();
-    Steps = leadingSteps(Task.Command, *Text, Task.Edited, *Files);
+    Steps = leadingSteps(Task.Command, *Text, Result.Libraries, Task.Edited,
+                         *Files);
     Commands.push_back("flags: " + Task.Command.Origin);
 
     std::optional<Sides> Needed;
@@ -249,7 +258,11 @@ private:
       llvm::append_range(Result.InputSets, Request.Start.InputSets);
 
       Expected<PassResult> Pass = runPass(Request, Files, Space.Store);
-      if (Pass && Pass->MissedLibraryBody && !Result.NeededLibraryBodies) {
+      if (Pass && !Pass->Notes.Early.madeNoDifference()) {
+        EarlyLibrariesMatter = true;
+        return llvm::createStringError("its libraries were read too early");
+      }
+      if (Pass && Pass->MissedLibraryBody) {
         Result.NeededLibraryBodies = true;
       } else if (!Request.Start.Layers.empty() &&
                  (!Pass ||
@@ -279,7 +292,8 @@ private:
   IntrusiveRefCntPtr<RecordingFileSystem> Files;
   std::vector<std::string> AddedFlags;
   std::vector<Step> Steps;
-  bool HostPreambleDiffers = false, HostIsLikeDevice = false;
+  bool HostPreambleDiffers = false, HostIsLikeDevice = false,
+       EarlyLibrariesMatter = false;
   std::vector<std::string> Commands;
   std::vector<ParseNotes> Notes;  ///< One for each pass.
   std::vector<EngineFacts> Facts; ///< Likewise.
@@ -290,7 +304,15 @@ private:
 
 JobResult analyse(const Job &Task, Workspace &Space) {
   Phase Timed("other work on a file", Task.Command.File);
-  return Analysis(Task, Space).run();
+  if (std::optional<JobResult> Result = Analysis(Task, Space).run())
+    return std::move(*Result);
+  Job InOrder = Task;
+  size_t Early = std::exchange(InOrder.Libraries, std::nullopt)->size();
+  InOrder.Cuts.clear();
+  for (size_t Cut : Task.Cuts)
+    if (Cut > Early)
+      InOrder.Cuts.push_back(Cut - Early);
+  return analyse(InOrder, Space);
 }
 
 report::FileOutcome failure(StringRef File, const Twine &Cause) {

@@ -26,6 +26,8 @@ struct Job {
   std::vector<std::string> OptionalMacros;
   /// The files that the user named, if those are few.
   std::vector<std::string> Edited;
+  /// To precompile ahead of the file's text. Nothing until they are chosen.
+  std::optional<std::vector<std::string>> Libraries;
   /// See PreambleRequest.
   std::vector<size_t> Cuts;
   /// Known from an earlier run; saves finding it out again.
@@ -38,6 +40,8 @@ struct JobResult {
   report::Report Found; ///< With one FileOutcome.
   std::vector<std::string> InputSets;
   bool NeededLibraryBodies = false;
+  /// Those of the job, or none if its text could tell.
+  std::vector<std::string> Libraries;
   std::string PrintedIR;
 };
 

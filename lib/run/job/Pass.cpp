@@ -44,14 +44,21 @@ private:
   bool HasMatchers;
 };
 
-class TimedConsumer : public MultiplexConsumer {
+/// Spares the checks a parse that has to be repeated.
+class CheckingConsumer : public MultiplexConsumer {
 public:
-  using MultiplexConsumer::MultiplexConsumer;
+  CheckingConsumer(std::vector<std::unique_ptr<ASTConsumer>> Consumers,
+                   const PassResult &Result)
+      : MultiplexConsumer(std::move(Consumers)), Result(Result) {}
 
   void HandleTranslationUnit(ASTContext &Context) override {
     Phase Timed("checking");
-    MultiplexConsumer::HandleTranslationUnit(Context);
+    if (Result.Notes.Early.madeNoDifference() && !Result.MissedLibraryBody)
+      MultiplexConsumer::HandleTranslationUnit(Context);
   }
+
+private:
+  const PassResult &Result;
 };
 
 class CheckAction : public ASTFrontendAction {
@@ -75,6 +82,7 @@ public:
       bool HasMatchers =
           !llvm::all_of(Checks.getCheckNames(), checks::UnitCheck::exists);
       readOnAfter(Request.LastCovered, Macros);
+      Macros.addPPCallbacks(watchEarlyLibraries(Compiler, Result.Notes.Early));
       Consumers.push_back(std::make_unique<LibraryBodySkipper>(
           *Request.Kept, Result.MissedLibraryBody));
       Consumers.push_back(std::make_unique<ScopeLimiter>(
@@ -85,7 +93,7 @@ public:
     Consumers.push_back(std::move(Checker));
     Consumers.push_back(
         makeEngineReader(Request.Engine, Request.Module, Result.Facts));
-    return std::make_unique<TimedConsumer>(std::move(Consumers));
+    return std::make_unique<CheckingConsumer>(std::move(Consumers), Result);
   }
 
 private:

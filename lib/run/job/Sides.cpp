@@ -26,6 +26,7 @@ public:
         expectedToOptional(makeInvocation(Arguments, Space.Files, Seen));
     if (!Invocation)
       return {{"", std::to_string(Architecture)}};
+    Seen.Early = AsHost ? Request.Libraries.Notes.Early : EarlyLibraries();
     if (AsHost) {
       startFrom(Request.Libraries.Layers, Space.Store, *Invocation);
       for (const std::string &Macro : compile::architectureMacros(Architecture))

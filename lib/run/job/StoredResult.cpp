@@ -10,6 +10,7 @@ std::string StoredResult::encode() const {
   json::Object &Fields = *Json.getAsObject();
   Fields["inputs"] = Result.InputSets;
   Fields["bodies"] = Result.NeededLibraryBodies;
+  Fields["libraries"] = bytesToJSON(Result.Libraries);
   Fields["ir"] = Bytes{Result.PrintedIR};
   Fields["read"] = bytesToJSON(Read);
   Fields["questions"] = bytesToJSON(Questions);
@@ -29,6 +30,7 @@ Expected<StoredResult> StoredResult::decode(StringRef Text) {
   json::ObjectMapper O(*Json, Where);
   if (O.map("inputs", Stored.Result.InputSets) &&
       O.map("bodies", Stored.Result.NeededLibraryBodies) &&
+      mapBytes(O, "libraries", Stored.Result.Libraries) &&
       mapBytes(O, "ir", Stored.Result.PrintedIR) &&
       mapBytes(O, "read", Stored.Read) &&
       mapBytes(O, "questions", Stored.Questions) &&

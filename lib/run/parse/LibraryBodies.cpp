@@ -30,6 +30,8 @@ bool LibraryBodySkipper::shouldSkipFunctionBody(Decl *Function) {
 
 /// Clang hands over each function that it instantiates, too.
 bool LibraryBodySkipper::HandleTopLevelDecl(DeclGroupRef Group) {
+  if (Kept == LibraryBodies::Templates)
+    return true;
   for (const Decl *Each : Group)
     if (const auto *Function = dyn_cast<FunctionDecl>(Each))
       Missed = Missed || (Function->hasSkippedBody() &&

@@ -2,6 +2,7 @@
 #include "lib/compile/ArchitectureTests.h"
 #include "lib/cuda/PostponedKernels.h"
 #include "lib/cuda/declarations/CoveredErrors.h"
+#include "lib/foreign/Archive.h"
 #include "lib/run/parse/RelaxedConstexpr.h"
 #include "lib/run/parse/SharedObjects.h"
 #include "lib/support/Json.h"
@@ -70,6 +71,8 @@ private:
   void record(const Diagnostic &Info) {
     constexpr size_t MostListed = 300;
     bool IsMissingHeader = Info.getID() == diag::err_pp_file_not_found;
+    // The name of an early library may be what clashes.
+    Notes.Early.WereNoticed |= Notes.Early.AwaitedCount && !IsMissingHeader;
     if (Notes.Errors.size() >= MostListed && !IsMissingHeader) {
       ++Notes.UnlistedErrors;
       return;
@@ -182,12 +185,17 @@ json::Value toJSON(const ParseNotes &Notes) {
                       {"architecture", Notes.DependsOnArchitecture},
                       {"indirectly", Notes.DependsIndirectly},
                       {"visits", Notes.Visits},
+                      {"early", Bytes{foreign::encode(Notes.Early)}},
                       {"files", bytesToJSON(Notes.ProjectFiles)}};
 }
 
 bool fromJSON(const json::Value &Json, ParseNotes &Notes, json::Path Path) {
   json::ObjectMapper O(Json, Path);
-  return O && O.map("errors", Notes.Errors) &&
+  std::string Early;
+  if (!O || !mapBytes(O, "early", Early))
+    return false;
+  Notes.Early = foreign::decode<EarlyLibraries>(Early);
+  return O.map("errors", Notes.Errors) &&
          O.map("unlisted", Notes.UnlistedErrors) &&
          O.map("architecture", Notes.DependsOnArchitecture) &&
          O.map("indirectly", Notes.DependsIndirectly) &&

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lib/report/Report.h"
+#include "lib/run/parse/EarlyLibraries.h"
 #include "lib/run/parse/Inputs.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -29,6 +30,7 @@ struct ParseNotes {
   /// The project's own headers that were read; canonical.
   std::vector<std::string> ProjectFiles;
   std::vector<report::Visit> Visits; ///< Of those, and of the main file.
+  EarlyLibraries Early;
 };
 
 llvm::json::Value toJSON(const ParseNotes &Notes);

@@ -1,6 +1,7 @@
 #include "lib/run/plan/Cuts.h"
+#include "lib/project/SourceScanner.h"
 #include "lib/run/precompile/LeadingDirectives.h"
-#include "lib/support/Digest.h"
+#include "lib/run/precompile/LibraryHeaders.h"
 #include "lib/support/Path.h"
 
 namespace cudatidy::run {
@@ -20,12 +21,13 @@ struct Prefixes {
   bool IsHeavy = false;
 };
 
-/// Too slow to parse at a commit, even once.
-bool includesHeavyLibrary(StringRef Directives) {
-  return llvm::any_of(
-      ArrayRef<StringRef>{"thrust/", "cub/", "<cuda/", "cutlass/", "torch/",
-                          "ATen/"},
-      [&](StringRef Name) { return Directives.contains(Name); });
+bool includesHeavyLibrary(const std::string &Directives) {
+  project::SourceScanner Reader(Directives);
+  while (std::optional<project::Directive> Line = Reader.takeDirective())
+    if (auto Header = Line->includes() ? Line->header() : std::nullopt;
+        Header && costOfLibrary(Header->Name).isHeavy())
+      return true;
+  return false;
 }
 
 Prefixes prefixesOf(const Job &Task, llvm::vfs::FileSystem &Files) {
@@ -36,13 +38,9 @@ Prefixes prefixesOf(const Job &Task, llvm::vfs::FileSystem &Files) {
   auto Text = Files.getBufferForFile(Task.Command.File);
   if (!Text)
     return Result;
-  // The layers of libraries are shared whatever the include folders.
-  Digest Key;
-  for (StringRef Flag : Task.Command.Arguments)
-    if (!Flag.starts_with("-I"))
-      Key.add(Flag);
-  for (const Step &Each :
-       leadingSteps(Task.Command, (*Text)->getBuffer(), Task.Edited, Files)) {
+  Digest Key = libraryFlagsOf(Task.Command);
+  for (const Step &Each : leadingSteps(Task.Command, (*Text)->getBuffer(),
+                                       *Task.Libraries, Task.Edited, Files)) {
     if (!Each.IsLibraryOnly)
       Key.addAll(Task.Command.Arguments);
     Result.Keys.push_back(Key.add(Each.key()).str());
@@ -50,12 +48,20 @@ Prefixes prefixesOf(const Job &Task, llvm::vfs::FileSystem &Files) {
     if (Each.Resume &&
         llvm::is_contained(Task.Edited, Each.AheadOf.back().Path))
       Result.Lasting = std::min(Result.Lasting, Result.Keys.size());
-    Result.IsHeavy |= includesHeavyLibrary(Each.key());
+    Result.IsHeavy |= !Each.IsEarly && includesHeavyLibrary(Each.key());
   }
   return Result;
 }
 
 } // namespace
+
+Digest libraryFlagsOf(const compile::Command &Command) {
+  Digest Key;
+  for (StringRef Flag : Command.Arguments)
+    if (!Flag.starts_with("-I"))
+      Key.add(Flag);
+  return Key;
+}
 
 void chooseCuts(ArrayRef<Job *> Jobs, ArrayRef<std::string> Named,
                 llvm::vfs::FileSystem &Files) {

@@ -90,8 +90,9 @@ private:
 
 class LayerAction : public ASTFrontendAction {
 public:
-  LayerAction(const LayerSource &Source, LibraryBodies Kept, BuiltLayer &Built)
-      : Source(Source), Kept(Kept), Built(Built) {}
+  LayerAction(const LayerSource &Source, LibraryBodies Kept, BuiltLayer &Built,
+              EarlyLibraries &Early)
+      : Source(Source), Kept(Kept), Built(Built), Early(Early) {}
 
   TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
   bool hasASTFileSupport() const override { return false; }
@@ -104,6 +105,9 @@ public:
     Leaks = Watcher.get();
     Compiler.getPreprocessor().addPPCallbacks(std::move(Watcher));
     resume(Source.Resume, Compiler.getPreprocessor());
+    Compiler.getPreprocessor().addPPCallbacks(
+        (Source.IsEarly ? recordEarlyLibraries : watchEarlyLibraries)(Compiler,
+                                                                      Early));
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     Consumers.push_back(std::make_unique<LibraryBodySkipper>(Kept, Missed));
     Consumers.push_back(
@@ -121,6 +125,7 @@ private:
   const LayerSource &Source;
   LibraryBodies Kept;
   BuiltLayer &Built;
+  EarlyLibraries &Early;
   const LayerLeaks *Leaks = nullptr;
   /// Instantiations wait for the file that uses the layer, and are judged
   /// there.
@@ -175,7 +180,7 @@ buildLayer(CompilerInvocation Invocation, ArrayRef<Layer> Below,
   startFrom(Below, Store, Invocation);
 
   BuiltLayer Built;
-  LayerAction Action(Source, Kept, Built);
+  LayerAction Action(Source, Kept, Built, Notes.Early);
   if (!parse(std::move(Invocation), Action, Files, Notes) ||
       !Action.output().IsComplete)
     return std::nullopt;

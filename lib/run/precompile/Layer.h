@@ -41,6 +41,7 @@ struct BuiltLayer {
 struct LayerSource {
   std::string Text;
   std::optional<Resumption> Resume; ///< From the layer below.
+  bool IsEarly = false;
 };
 
 /// Precompiles \p Source on top of \p Below. Nothing if it cannot be stored.

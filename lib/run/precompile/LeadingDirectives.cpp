@@ -145,12 +145,20 @@ private:
 } // namespace
 
 std::vector<Step> leadingSteps(const compile::Command &Command, StringRef Text,
+                               ArrayRef<std::string> EarlyLibraries,
                                ArrayRef<std::string> Edited,
                                vfs::FileSystem &Files) {
   // No #include line could spell such a folder.
   if (Command.File.find_first_of("\"\\\r\n") != std::string::npos)
     return {};
-  return StepMaker(Command, Edited, Files).read(Text);
+  std::vector<Step> Steps;
+  for (const std::string &Name : EarlyLibraries) {
+    Step &Early = Steps.emplace_back();
+    Early.Text = "#include <" + Name + ">\n";
+    Early.IsLibraryOnly = Early.IsEarly = true;
+  }
+  llvm::append_range(Steps, StepMaker(Command, Edited, Files).read(Text));
+  return Steps;
 }
 
 } // namespace cudatidy::run

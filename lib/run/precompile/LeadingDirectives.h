@@ -42,15 +42,22 @@ struct Step {
   std::optional<Resumption> Resume = std::nullopt;
   /// End lies inside an include guard of the file itself.
   bool IsInGuard = false;
+  /// It stands for no text of the file: see EarlyLibraries.h.
+  bool IsEarly = false;
 
-  std::string key() const { return Text + ReadAhead; }
+  std::string key() const { return (IsEarly ? " " : "") + Text + ReadAhead; }
 };
 
 /// \p Text is that of the command's file, and is followed by a null byte.
 /// \p Edited are canonical.
 std::vector<Step> leadingSteps(const compile::Command &Command, StringRef Text,
+                               ArrayRef<std::string> EarlyLibraries,
                                ArrayRef<std::string> Edited,
                                llvm::vfs::FileSystem &Files);
+
+inline size_t earlyStepCount(ArrayRef<Step> Steps) {
+  return llvm::count_if(Steps, std::mem_fn(&Step::IsEarly));
+}
 
 inline ArrayRef<Step> libraryPrefix(ArrayRef<Step> Steps) {
   return Steps.take_while([](const Step &Each) { return Each.IsLibraryOnly; });

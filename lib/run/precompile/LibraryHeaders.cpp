@@ -30,6 +30,38 @@ bool isLibraryHeader(StringRef Name, const compile::SearchPath &Own,
   return true;
 }
 
+LibraryCost costOfLibrary(StringRef Name) {
+  // Whole names, or their starts if they end in a slash.
+  static const struct {
+    unsigned First, Further;
+    SmallVector<StringRef, 0> Names;
+  } Families[] = {{3000, 100, {"cutlass/", "cute/"}},
+                  {2500, 150, {"thrust/", "cub/"}},
+                  {700,
+                   200,
+                   {"cuda/", "cooperative_groups.h", "cooperative_groups/",
+                    "curand_kernel.h"}},
+                  {500, 0, {"torch/", "ATen/", "c10/", compile::TorchStandIn}},
+                  {200,
+                   30,
+                   {"complex", "filesystem", "fstream", "iomanip", "iostream",
+                    "random", "regex", "sstream"}},
+                  {150,
+                   30,
+                   {"cublasLt.h", "cublas_v2.h", "cuda_bf16.h", "cuda_fp16.h",
+                    "cuda_fp8.h", "cusolverDn.h", "cusparse.h", "mma.h"}},
+                  {50,
+                   20,
+                   {"algorithm", "chrono", "functional", "map", "memory", "set",
+                    "string", "thread", "unordered_map", "vector"}}};
+  for (auto [Number, Each] : llvm::enumerate(Families))
+    if (llvm::any_of(Each.Names, [&](StringRef Known) {
+          return Known.ends_with("/") ? Name.starts_with(Known) : Name == Known;
+        }))
+      return {static_cast<unsigned>(Number + 1), Each.First, Each.Further};
+  return {};
+}
+
 bool isImplicitInCuda(StringRef Name) {
   return llvm::is_contained<StringRef>(
       {"assert.h", "climits", "cmath", "cstdlib", "ctype.h", "cuda_runtime.h",

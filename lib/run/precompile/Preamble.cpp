@@ -123,12 +123,19 @@ private:
   }
 
   Entry climb(const Ladder &Way, Entry Top) {
-    for (size_t Cut : Request.Cuts) {
+    auto Reach = [&](size_t Cut) {
       if (Cut <= Top.Stack.StepCount || Cut >= Way.Keys.size())
-        continue;
+        return;
       std::optional<Entry> Taller = loadOrBuild(Way, Top, Cut);
       if (Taller && fits(*Taller))
         Top = std::move(*Taller);
+    };
+    // No layer has both early libraries and the file's own text.
+    size_t Early = earlyStepCount(Request.Steps);
+    for (size_t Cut : Request.Cuts) {
+      Reach(std::min(Cut, Early));
+      if (Top.Stack.StepCount >= Early)
+        Reach(Cut);
     }
     return Top;
   }
@@ -233,8 +240,10 @@ private:
     for (const Step &Each :
          Request.Steps.take_front(StepCount).drop_front(Below.Stack.StepCount))
       Source.Text += Each.Text;
-    if (StepCount > 0)
+    if (StepCount > 0) {
       Source.Text += Request.Steps[StepCount - 1].ReadAhead;
+      Source.IsEarly = Request.Steps[StepCount - 1].IsEarly;
+    }
     Source.Resume = Below.Stack.lastOf(Request.Steps).Resume;
     Entry Result{Below.Stack, {}, true};
     auto Files = llvm::makeIntrusiveRefCnt<RecordingFileSystem>(Space.Files);
