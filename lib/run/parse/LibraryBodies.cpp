@@ -28,6 +28,18 @@ bool LibraryBodySkipper::shouldSkipFunctionBody(Decl *Function) {
          (Kept == LibraryBodies::None || !Function->isTemplated());
 }
 
+/// Such as vector::size, which does nothing with the elements.
+static bool onlyLocatesElements(const FunctionDecl &Function) {
+  const auto *Class = dyn_cast<CXXRecordDecl>(Function.getDeclContext());
+  return Class && Class->isInStdNamespace() &&
+         llvm::is_contained({"array", "unique_ptr", "vector"},
+                            Class->getName()) &&
+         llvm::is_contained<StringRef>({"at", "back", "data", "empty", "front",
+                                        "get", "operator*", "operator->",
+                                        "operator[]", "size"},
+                                       Function.getNameAsString());
+}
+
 /// Clang hands over each function that it instantiates, too.
 bool LibraryBodySkipper::HandleTopLevelDecl(DeclGroupRef Group) {
   if (Kept == LibraryBodies::Templates)
@@ -36,6 +48,7 @@ bool LibraryBodySkipper::HandleTopLevelDecl(DeclGroupRef Group) {
     if (const auto *Function = dyn_cast<FunctionDecl>(Each))
       Missed = Missed || (Function->hasSkippedBody() &&
                           Function->isTemplateInstantiation() &&
+                          !onlyLocatesElements(*Function) &&
                           leadsToProjectTemplate(*Function));
   return true;
 }
