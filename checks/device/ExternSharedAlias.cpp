@@ -94,20 +94,31 @@ private:
                           elementName(Made, Thread)});
   }
 
+  /// Many kernels declare an array of the same name.
+  Spot declarationOf(const Object &Array) {
+    const ir::Function &Kernel = *world().Running->Of.Kernel;
+    if (Array.Kind == Object::Origin::Global && Array.Unit == Kernel.Unit)
+      for (auto [Owner, At] :
+           static_cast<const ir::Global *>(Array.Declared)->Declarations)
+        if (Owner == Kernel.At)
+          return {Array.Unit, At};
+    return originOf(Array);
+  }
+
   void reportOverlap(const Overlap &Seen) {
     const Object *First = Seen.Lost.Through, *Second = Seen.Overwrite.Through;
-    if (ir::Position A = originOf(*First).position(),
-        B = originOf(*Second).position();
+    if (ir::Position A = declarationOf(*First).position(),
+        B = declarationOf(*Second).position();
         A.File == B.File ? A.Offset > B.Offset : First->Number > Second->Number)
       std::swap(First, Second);
     Finding &Reported =
         report(
-            originOf(*Second),
+            declarationOf(*Second),
             formatv("'{0}' is used as storage separate from '{1}', but all "
                     "extern __shared__ arrays start at the same address; "
                     "declare one array and give each part its own offset in it",
                     Second->Name, First->Name))
-            .note(originOf(*First),
+            .note(declarationOf(*First),
                   formatv("'{0}' is declared here", First->Name))
             .note(Seen.Overwrite.At,
                   formatv("this write to '{0}' destroys an element of '{1}'",

@@ -189,6 +189,9 @@ struct Global : Variable {
   StringRef Symbol; ///< Empty unless other units can name it.
   bool IsConstant = false, IsDefined = false;
   int32_t Initializer = -1; ///< A function.
+  /// For an extern __shared__ array, the place of each function that declares
+  /// it, and of that declaration.
+  SmallVector<std::pair<Place, Place>, 0> Declarations;
 };
 
 struct Function {

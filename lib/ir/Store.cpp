@@ -66,6 +66,10 @@ template <typename Archive> void transfer(Archive &Bytes, Module &Held) {
     Bytes.number(Each.IsConstant);
     Bytes.number(Each.IsDefined);
     Bytes.number(Each.Initializer);
+    Bytes.list(Each.Declarations, [&](std::pair<Place, Place> &Places) {
+      Bytes.place(Places.first);
+      Bytes.place(Places.second);
+    });
   });
   Bytes.list(Held.Layouts, [&](Layout &Leaves) {
     Bytes.list(Leaves, [&](Leaf &Each) {

@@ -281,6 +281,17 @@ static Space spaceOf(const VarDecl &Declaration) {
 }
 
 unsigned ParsedModule::globalFor(const VarDecl &Named) {
+  unsigned Index = indexOfGlobal(Named);
+  const auto *Owner = dyn_cast<FunctionDecl>(Named.getLexicalDeclContext());
+  if (Global &Known = Globals[Index]; Owner &&
+                                      Known.Where == Space::DynamicShared &&
+                                      Redeclared.insert(&Named).second)
+    Known.Declarations.emplace_back(placeOf(Owner->getLocation()),
+                                    placeOf(Named.getLocation()));
+  return Index;
+}
+
+unsigned ParsedModule::indexOfGlobal(const VarDecl &Named) {
   const VarDecl *Defining = Named.getDefinition();
   const VarDecl &Declaration = Defining ? *Defining : Named;
   if (auto Known = Indices.find(Named.getCanonicalDecl());

@@ -40,6 +40,7 @@ public:
 
 private:
   void addRoots();
+  unsigned indexOfGlobal(const clang::VarDecl &Named);
   void addKernels(ArrayRef<const clang::FunctionDecl *> Instances);
   void lowerPending();
   void define(Function &Defined);
@@ -53,6 +54,7 @@ private:
   llvm::DenseMap<const clang::Type *, int32_t> LayoutIndices;
   llvm::DenseMap<const clang::Decl *, bool> SealedClasses;
   llvm::StringMap<unsigned> DynamicArrays;
+  llvm::DenseSet<const clang::VarDecl *> Redeclared;
   std::deque<std::function<void()>> Pending;
 };
 

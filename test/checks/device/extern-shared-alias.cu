@@ -56,3 +56,13 @@ __global__ void twoViews(float *out) {
   bits[threadIdx.x] &= 0x7fffffff;
   out[threadIdx.x] = numbers[threadIdx.x];
 }
+
+// The finding is in this kernel, though earlier ones declare the same names.
+__global__ void sameNames(float *out) {
+  extern __shared__ float early[];
+  extern __shared__ int late[];
+  // CHECK-MESSAGES: :[[@LINE-1]]:25: warning: 'late' is used as storage separate from 'early'
+  early[threadIdx.x] = 1;
+  late[threadIdx.x] = 2;
+  out[threadIdx.x] = early[threadIdx.x] + late[threadIdx.x];
+}
