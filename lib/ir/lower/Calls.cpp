@@ -1,5 +1,6 @@
 #include "lib/cuda/Functions.h"
 #include "lib/cuda/Launch.h"
+#include "lib/cuda/ProjectCode.h"
 #include "lib/ir/lower/Lowering.h"
 
 using namespace clang;
@@ -81,6 +82,18 @@ static std::string modelName(const FunctionDecl &Callee) {
       }))
     return "mtgp32_" + Name;
   return Name;
+}
+
+/// What the library does for a stream that is a temporary.
+static bool forwardsToOwnOperator(const FunctionDecl &Callee) {
+  if (!llvm::is_contained({OO_LessLess, OO_GreaterGreater},
+                          Callee.getOverloadedOperator()) ||
+      !Callee.isInStdNamespace() || Callee.getNumParams() != 2 ||
+      !Callee.getParamDecl(0)->getType()->isRValueReferenceType())
+    return false;
+  const TagDecl *Item =
+      Callee.getParamDecl(1)->getType().getNonReferenceType()->getAsTagDecl();
+  return Item && !cuda::isInLibrary(*Item);
 }
 
 const Node *Lowering::invokeWith(const FunctionDecl &Callee,
@@ -189,6 +202,8 @@ const Node *Lowering::call(const CallExpr &Call, Ref Result) {
   if (Object && Method->isVirtual() && !(Member && Member->hasQualifier()) &&
       !isModelled(*Method))
     Callee = Method->getDevirtualizedMethod(Object, /*IsAppleKext=*/false);
+  if (Callee && forwardsToOwnOperator(*Callee))
+    Callee = nullptr;
 
   if (!Callee) {
     bool IsPlain =

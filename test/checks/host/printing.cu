@@ -1,6 +1,7 @@
 // The standard manipulators wait for nothing; one of the project may.
 // RUN: %check cuda-missing-sync %s %t
 
+#include <fstream>
 #include <iostream>
 
 void printsMeanwhile(int *device) {
@@ -24,6 +25,21 @@ void printsWithOwnManipulator(int *device) {
   cudaMallocHost(&pinned, sizeof(int));
   cudaMemcpyAsync(pinned, device, sizeof(int), cudaMemcpyDeviceToHost, queue);
   std::cout << waitingLine;
+  int late = *pinned;
+  std::cout << late;
+}
+
+struct Timer {};
+std::ostream &operator<<(std::ostream &out, const Timer &) {
+  cudaDeviceSynchronize();
+  return out;
+}
+
+void printsToTemporary(int *device) {
+  int *pinned;
+  cudaMallocHost(&pinned, sizeof(int));
+  cudaMemcpyAsync(pinned, device, sizeof(int), cudaMemcpyDeviceToHost);
+  std::ofstream("log") << Timer();
   int late = *pinned;
   std::cout << late;
 }
