@@ -30,10 +30,17 @@ bool LibraryBodySkipper::shouldSkipFunctionBody(Decl *Function) {
 
 /// Such as vector::size, which does nothing with the elements.
 static bool onlyLocatesElements(const FunctionDecl &Function) {
-  const auto *Class = dyn_cast<CXXRecordDecl>(Function.getDeclContext());
-  return Class && Class->isInStdNamespace() &&
-         llvm::is_contained({"array", "unique_ptr", "vector"},
-                            Class->getName()) &&
+  const auto *Class =
+      dyn_cast<ClassTemplateSpecializationDecl>(Function.getDeclContext());
+  if (!Class || !Class->isInStdNamespace() ||
+      !llvm::is_contained({"array", "unique_ptr", "vector"}, Class->getName()))
+    return false;
+  // Another allocator or deleter may bring its own kind of pointer.
+  const TemplateArgument &Keeper = Class->getTemplateArgs().asArray().back();
+  const Decl *Kind = Keeper.getKind() == TemplateArgument::Type
+                         ? Keeper.getAsType()->getAsCXXRecordDecl()
+                         : nullptr;
+  return (!Kind || Kind->isInStdNamespace()) &&
          llvm::is_contained<StringRef>({"at", "back", "data", "empty", "front",
                                         "get", "operator*", "operator->",
                                         "operator[]", "size"},
@@ -94,6 +101,8 @@ bool LibraryBodySkipper::membersLeadToProjectTemplate(
            if (const auto *Field = dyn_cast<FieldDecl>(Member))
              return !Field->getType()->isPointerOrReferenceType() &&
                     leadsToProjectTemplate(Field->getType());
+           if (const auto *Alias = dyn_cast<TypedefNameDecl>(Member))
+             return leadsToProjectTemplate(Alias->getUnderlyingType());
            if (const auto *Friend = dyn_cast<FriendDecl>(Member))
              return isa_and_nonnull<TemplateDecl>(Friend->getFriendDecl());
            return isa<TemplateDecl>(Member);
