@@ -1,5 +1,9 @@
 #include "lib/run/parse/EarlyLibraries.h"
+#include "lib/run/parse/LibraryBodies.h"
+#include "lib/run/parse/LibraryHeaders.h"
+#include "lib/run/parse/Pragma.h"
 #include "lib/support/Path.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Serialization/ASTReader.h"
@@ -10,8 +14,15 @@ using namespace clang;
 namespace cudatidy::run {
 namespace {
 
-/// A macro with parameters changes only the places where its name is called, or
-/// is taken for a macro's.
+/// A macro that has parameters or stands for itself changes only the places
+/// where its name is called, or is taken for a macro's.
+bool changesOnlyCalls(const Token &Name, const MacroInfo &Macro) {
+  return Macro.isFunctionLike() ||
+         (Macro.getNumTokens() == 1 &&
+          Macro.getReplacementToken(0).getIdentifierInfo() ==
+              Name.getIdentifierInfo());
+}
+
 uint32_t hashOfName(StringRef Name, bool IsCalled) {
   return llvm::xxh3_64bits(Name) << 1 | IsCalled;
 }
@@ -19,15 +30,16 @@ uint32_t hashOfName(StringRef Name, bool IsCalled) {
 /// Tells of includes and of macros' names, and finds files in the list.
 class EarlyCallbacks : public PPCallbacks {
 public:
-  EarlyCallbacks(Preprocessor &Macros, EarlyLibraries &Early)
-      : Macros(Macros), Sources(Macros.getSourceManager()), Early(Early) {
+  EarlyCallbacks(CompilerInstance &Compiler, EarlyLibraries &Early)
+      : Compiler(Compiler), Macros(Compiler.getPreprocessor()),
+        Sources(Macros.getSourceManager()), Early(Early) {
     for (auto [Index, Each] : llvm::enumerate(Early.Headers))
       Indices[Each.Path] = Index;
   }
 
 protected:
-  virtual void include(SourceLocation Place, FileEntryRef File,
-                       bool IsLibrary) = 0;
+  virtual void include(SourceLocation Place, StringRef Name, FileEntryRef File,
+                       bool IsSystem) = 0;
   /// \p Defined is null for an #undef.
   virtual void change(const Token &Name, const MacroInfo *Defined) = 0;
   virtual void use(const Token &Name, const MacroDefinition &Macro) = 0;
@@ -49,18 +61,19 @@ protected:
     return headerOf(Sources.getFileEntryRefForID(Sources.getFileID(Place)));
   }
 
+  CompilerInstance &Compiler;
   Preprocessor &Macros;
   const SourceManager &Sources;
   EarlyLibraries &Early;
   llvm::DenseMap<uint64_t, uint32_t> Indices;
 
 private:
-  void InclusionDirective(SourceLocation Place, const Token &, StringRef, bool,
-                          CharSourceRange, OptionalFileEntryRef File, StringRef,
-                          StringRef, const Module *, bool,
+  void InclusionDirective(SourceLocation Place, const Token &, StringRef Name,
+                          bool, CharSourceRange, OptionalFileEntryRef File,
+                          StringRef, StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind Kind) override {
     if (File)
-      include(Place, *File, SrcMgr::isSystem(Kind));
+      include(Place, Name, *File, SrcMgr::isSystem(Kind));
   }
   void MacroDefined(const Token &Name, const MacroDirective *Line) override {
     change(Name, Line->getMacroInfo());
@@ -102,7 +115,7 @@ private:
 class EarlyRecorder : public EarlyCallbacks {
 public:
   EarlyRecorder(CompilerInstance &Compiler, EarlyLibraries &Early)
-      : EarlyCallbacks(Compiler.getPreprocessor(), Early), Compiler(Compiler) {
+      : EarlyCallbacks(Compiler, Early) {
     Macros.setTokenWatcher([this](const Token &Next) {
       if (Previous && Next.is(tok::l_paren))
         Called.insert(Previous);
@@ -111,9 +124,9 @@ public:
   }
 
 private:
-  void include(SourceLocation Place, FileEntryRef File,
-               bool IsLibrary) override {
-    Early.WereNoticed |= !IsLibrary;
+  void include(SourceLocation Place, StringRef, FileEntryRef File,
+               bool IsSystem) override {
+    Early.WereNoticed |= !IsSystem;
     auto [Entry, IsNew] =
         Indices.try_emplace(hashOf(File), Early.Headers.size());
     if (IsNew) {
@@ -143,48 +156,85 @@ private:
     Early.Names.erase(llvm::unique(Early.Names), Early.Names.end());
   }
 
-  CompilerInstance &Compiler;
   const IdentifierInfo *Previous = nullptr;
   llvm::DenseSet<const IdentifierInfo *> Called;
 };
 
-class EarlyWatcher : public EarlyCallbacks {
+class EarlyWatcher : public EarlyCallbacks, DynamicRecursiveASTVisitor {
 public:
-  using EarlyCallbacks::EarlyCallbacks;
+  EarlyWatcher(CompilerInstance &Compiler, EarlyLibraries &Early)
+      : EarlyCallbacks(Compiler, Early) {
+    if (Early.AwaitedCount)
+      Macros.setTokenWatcher([this](const Token &Next) {
+        // That of extern "C" opens no scope.
+        if (Next.is(tok::l_brace) && !FollowsString)
+          ++OpenBraces;
+        else if (Next.is(tok::r_brace) && OpenBraces)
+          --OpenBraces;
+        FollowsString = Next.is(tok::string_literal);
+      });
+  }
 
 private:
-  void include(SourceLocation, FileEntryRef File, bool) override {
-    EarlyLibraries::Header *Reached =
-        Early.AwaitedCount ? headerOf(File) : nullptr;
+  void include(SourceLocation Place, StringRef Name, FileEntryRef File,
+               bool IsSystem) override {
+    if (!Early.AwaitedCount)
+      return;
+    bool IsWatched = comesTooSoon(Place);
+    if (IsSystem && (!IsWatched || isNamedAsLibrary(Name)))
+      Trusted.insert(&File.getFileEntry());
+    EarlyLibraries::Header *Reached = headerOf(File);
     for (SmallVector<EarlyLibraries::Header *> Left(bool(Reached), Reached);
          !Left.empty();) {
       EarlyLibraries::Header &Next = *Left.pop_back_val();
-      Early.AwaitedCount -= std::exchange(Next.IsAwaited, false);
+      if (std::exchange(Next.IsAwaited, false)) {
+        --Early.AwaitedCount;
+        LastArrival = Arrivals[&Next] = Place;
+        // It belongs in a namespace, or the like.
+        Early.WereNoticed |= IsWatched && OpenBraces;
+      }
       for (uint32_t Index : std::exchange(Next.Includes, {}))
         Left.push_back(&Early.Headers[Index]);
     }
   }
 
-  /// Libraries work in any order, so only the project's text is watched.
-  bool comesTooSoon(const Token &Name) const {
-    return Early.AwaitedCount &&
-           !Sources.isInSystemHeader(Name.getLocation()) &&
-           !Sources.isInPredefinedFile(
-               Sources.getExpansionLoc(Name.getLocation()));
+  /// The standard library and the toolkit work in any order, so only other text
+  /// is watched.
+  bool comesTooSoon(SourceLocation Place) const {
+    if (!Early.AwaitedCount)
+      return false;
+    Place = Sources.getExpansionLoc(Place);
+    return !Trusted.contains(
+               Sources.getFileEntryForID(Sources.getFileID(Place))) &&
+           !Sources.isInPredefinedFile(Place);
+  }
+
+  /// These hold for what follows.
+  void PragmaDirective(SourceLocation Place, PragmaIntroducerKind) override {
+    if (!comesTooSoon(Place))
+      return;
+    project::SourceScanner Pragma = currentPragma(Macros);
+    StringRef Kind = Pragma.takeWord().Text;
+    Early.WereNoticed |=
+        Kind == "pack" || Kind == "push_macro" ||
+        (Kind == "clang" && Pragma.peek().Text != "diagnostic");
   }
 
   /// The library would have seen the change.
   void change(const Token &Name, const MacroInfo *Defined) override {
-    if (comesTooSoon(Name) &&
-        llvm::binary_search(Early.Names,
-                            hashOfName(Name.getIdentifierInfo()->getName(),
-                                       Defined && Defined->isFunctionLike())))
+    StringRef Spelled = Name.getIdentifierInfo()->getName();
+    // The C library asks for single declarations with those, and takes them
+    // back.
+    if (!Spelled.starts_with("__need_") && comesTooSoon(Name.getLocation()) &&
+        llvm::binary_search(
+            Early.Names,
+            hashOfName(Spelled, Defined && changesOnlyCalls(Name, *Defined))))
       Early.WereNoticed = true;
   }
 
   /// The macro would not have been there yet, or been another.
   void use(const Token &Name, const MacroDefinition &Macro) override {
-    if (!Macro.getLocalDirective() || !comesTooSoon(Name))
+    if (!Macro.getLocalDirective() || !comesTooSoon(Name.getLocation()))
       return;
     MacroDirective::DefInfo Due = Macro.getLocalDirective()->getDefinition();
     while (Due && isAwaited(Due.getLocation()))
@@ -200,6 +250,59 @@ private:
     const EarlyLibraries::Header *Holder = headerAt(Place);
     return Holder && Holder->IsAwaited;
   }
+
+  /// An overload that came too soon may have been taken for the project's own.
+  void EndOfMainFile() override {
+    if (!Compiler.hasASTContext() || (!Early.AwaitedCount && Arrivals.empty()))
+      return;
+    for (Decl *Each : parsedProjectDecls(Compiler.getASTContext()))
+      if (!Early.WereNoticed &&
+          (Early.AwaitedCount || precedes(Each->getBeginLoc(), LastArrival)))
+        Early.WereNoticed = !TraverseDecl(Each);
+  }
+  bool VisitDeclRefExpr(DeclRefExpr *Use) override {
+    return isDeclaredBy(*Use->getFoundDecl(), Use->getLocation());
+  }
+  bool VisitOverloadExpr(OverloadExpr *Use) override {
+    // A library's operators are found by their operands in any case.
+    return !Use->getName().isIdentifier() ||
+           llvm::all_of(Use->decls(), [&](const NamedDecl *Candidate) {
+             return isDeclaredBy(*Candidate, Use->getNameLoc());
+           });
+  }
+  bool VisitTagDecl(TagDecl *Again) override {
+    return !Again->getPreviousDecl() ||
+           !isDueAfter(*Again->getPreviousDecl(), Again->getLocation());
+  }
+
+  bool isDeclaredBy(const Decl &Named, SourceLocation Use) {
+    const auto *Function = dyn_cast<FunctionDecl>(&Named);
+    const Decl *Pattern = Function ? Function->getPrimaryTemplate() : nullptr;
+    return !llvm::all_of(
+        (Pattern ? *Pattern : Named).redecls(),
+        [&](const Decl *Each) { return isDueAfter(*Each, Use); });
+  }
+
+  bool isDueAfter(const Decl &Declaration, SourceLocation Use) {
+    const EarlyLibraries::Header *Holder =
+        Declaration.isFromASTFile()
+            ? headerAt(Sources.getFileLoc(Declaration.getLocation()))
+            : nullptr;
+    return Holder &&
+           (Holder->IsAwaited || precedes(Use, Arrivals.lookup(Holder)));
+  }
+
+  bool precedes(SourceLocation First, SourceLocation Second) const {
+    return First.isValid() && Second.isValid() &&
+           Sources.isBeforeInTranslationUnit(First, Second);
+  }
+
+  llvm::DenseSet<const FileEntry *> Trusted;
+  /// Where the headers that were awaited when this parse began are included.
+  llvm::DenseMap<const EarlyLibraries::Header *, SourceLocation> Arrivals;
+  SourceLocation LastArrival;
+  int OpenBraces = 0;
+  bool FollowsString = false;
 };
 
 } // namespace
@@ -211,7 +314,7 @@ std::unique_ptr<PPCallbacks> recordEarlyLibraries(CompilerInstance &Compiler,
 
 std::unique_ptr<PPCallbacks> watchEarlyLibraries(CompilerInstance &Compiler,
                                                  EarlyLibraries &Early) {
-  return std::make_unique<EarlyWatcher>(Compiler.getPreprocessor(), Early);
+  return std::make_unique<EarlyWatcher>(Compiler, Early);
 }
 
 } // namespace cudatidy::run

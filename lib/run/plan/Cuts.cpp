@@ -1,7 +1,7 @@
 #include "lib/run/plan/Cuts.h"
 #include "lib/project/SourceScanner.h"
+#include "lib/run/parse/LibraryHeaders.h"
 #include "lib/run/precompile/LeadingDirectives.h"
-#include "lib/run/precompile/LibraryHeaders.h"
 #include "lib/support/Path.h"
 
 namespace cudatidy::run {

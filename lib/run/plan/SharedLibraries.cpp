@@ -1,7 +1,7 @@
 #include "lib/run/plan/SharedLibraries.h"
 #include "lib/compile/Prelude.h"
+#include "lib/run/parse/LibraryHeaders.h"
 #include "lib/run/plan/Cuts.h"
-#include "lib/run/precompile/LibraryHeaders.h"
 #include "llvm/ADT/MapVector.h"
 #include <map>
 #include <set>

@@ -1,5 +1,5 @@
 #include "lib/run/precompile/LayerLeaks.h"
-#include "lib/project/SourceScanner.h"
+#include "lib/run/parse/Pragma.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
@@ -11,13 +11,10 @@ namespace cudatidy::run {
 
 /// The preprocessor keeps its stack of pushed macros to itself.
 void LayerLeaks::PragmaDirective(SourceLocation Where, PragmaIntroducerKind) {
-  // For _Pragma, this reads a copy of the operand.
-  auto *Reader = static_cast<Lexer *>(Macros.getCurrentLexer());
   // Clang pushes some of its own macros, and never pops them.
-  if (!Reader || Macros.getSourceManager().isWrittenInBuiltinFile(Where))
+  if (Macros.getSourceManager().isWrittenInBuiltinFile(Where))
     return;
-  project::SourceScanner Pragma(
-      Reader->getBuffer().drop_front(Reader->getCurrentBufferOffset()));
+  project::SourceScanner Pragma = currentPragma(Macros);
   StringRef Action = Pragma.takeWord().Text;
   if (Action != "push_macro" && Action != "pop_macro")
     return;

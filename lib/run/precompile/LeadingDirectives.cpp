@@ -1,5 +1,5 @@
 #include "lib/run/precompile/LeadingDirectives.h"
-#include "lib/run/precompile/LibraryHeaders.h"
+#include "lib/run/parse/LibraryHeaders.h"
 #include "lib/run/precompile/PortableDirectives.h"
 #include "lib/run/precompile/ReadAhead.h"
 

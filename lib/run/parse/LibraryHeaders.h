@@ -7,6 +7,8 @@
 
 namespace cudatidy::run {
 
+bool isNamedAsLibrary(StringRef Name);
+
 /// Not if one of the \p Own folders answers to the name.
 bool isLibraryHeader(StringRef Name, const compile::SearchPath &Own,
                      llvm::vfs::FileSystem &Files);

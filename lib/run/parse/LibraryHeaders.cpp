@@ -1,4 +1,4 @@
-#include "lib/run/precompile/LibraryHeaders.h"
+#include "lib/run/parse/LibraryHeaders.h"
 #include "lib/compile/Prelude.h"
 #include "clang/Tooling/Inclusions/StandardLibrary.h"
 
@@ -6,7 +6,7 @@ namespace stdlib = clang::tooling::stdlib;
 
 namespace cudatidy::run {
 
-static bool isNamedAsLibrary(StringRef Name) {
+bool isNamedAsLibrary(StringRef Name) {
   constexpr StringRef Prefixes[] = {"thrust/", "cub/", "cooperative_groups",
                                     "cuda/", "sys/"};
   std::string Spelled = ("<" + Name + ">").str();
