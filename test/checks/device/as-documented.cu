@@ -1,5 +1,5 @@
 // RUN: %check cuda-shared-race,cuda-divergent-barrier %s %t
-// RUN: cuda-tidy --cuda-path=none --config="{Checks: '-*,cuda-shared-race', CheckOptions: {cuda-shared-race.WarnOnBenign: false}}" %s > %t.out || true
+// RUN: cuda-tidy --cuda-path=none --config="{Checks: '-*,cuda-shared-race', CheckOptions: {cuda-shared-race.WarnOnBenign: false}}" %s -- > %t.out || true
 // RUN: grep warning: %t.out | count 1
 
 __global__ void acrossVote(int *values) {

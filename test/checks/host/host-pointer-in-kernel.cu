@@ -1,5 +1,5 @@
 // RUN: %check cuda-host-pointer-in-kernel %s %t
-// RUN: cuda-tidy --cuda-path=none --config="{Checks: '-*,cuda-host-pointer-in-kernel', CheckOptions: {cuda-host-pointer-in-kernel.HostMemoryIsAccessible: true}}" %s | count 0
+// RUN: cuda-tidy --cuda-path=none --config="{Checks: '-*,cuda-host-pointer-in-kernel', CheckOptions: {cuda-host-pointer-in-kernel.HostMemoryIsAccessible: true}}" %s -- | count 0
 
 #include <array>
 #include <cstdlib>

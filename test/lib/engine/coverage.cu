@@ -1,5 +1,5 @@
 // RUN: %check cuda-out-of-bounds,cuda-shared-race %s %t
-// RUN: not cuda-tidy --strict-kernels --verbose %s 2>&1 | FileCheck %s --implicit-check-not="run in part"
+// RUN: not cuda-tidy --strict-kernels --verbose %s -- 2>&1 | FileCheck %s --implicit-check-not="run in part"
 // CHECK: kernel 'many': run{{$}}
 // CHECK: 3 kernels run, 0 in part
 

@@ -1,5 +1,5 @@
 // Correct programs, which the values that are made up for them would make look wrong.
-// RUN: cuda-tidy --cuda-path=none --strict %s | count 0
+// RUN: cuda-tidy --cuda-path=none --strict %s -- | count 0
 
 #include <cstdio>
 #include <cstdlib>
