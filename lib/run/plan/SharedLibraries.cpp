@@ -2,7 +2,6 @@
 #include "lib/compile/Prelude.h"
 #include "lib/run/parse/LibraryHeaders.h"
 #include "lib/run/plan/Cuts.h"
-#include "llvm/ADT/MapVector.h"
 #include <map>
 #include <set>
 
@@ -45,7 +44,7 @@ std::set<StringRef> costlyIncludes(const Job &Task, compile::Project &Project) {
   std::set<StringRef> Found;
   for (StringRef Name : std::set(Read.Unfound.begin(), Read.Unfound.end())) {
     LibraryCost Cost = costOfLibrary(Name);
-    if (!Cost.First || (Task.Command.IsCuda && isImplicitInCuda(Name)))
+    if (!Cost.First)
       continue;
     if (Task.Command.LacksTorch && compile::isTorchStandIn(Name)) {
       Found.insert(compile::TorchStandIn);
@@ -103,17 +102,21 @@ void share(llvm::MutableArrayRef<Client> Clients) {
 void shareLibraries(ArrayRef<Job *> Jobs, compile::Project &Project) {
   std::map<std::string, std::vector<Client>> ByFlags;
   for (Job *Task : Jobs) {
-    if (Task->Plain)
+    std::optional<std::vector<std::string>> &Known = Task->Libraries;
+    // A job on its own has nobody to share with.
+    if (!Known && Jobs.size() == 1)
+      Known.emplace();
+    if (Task->Plain || (Known && Known->empty()))
       continue;
     std::set<StringRef> Includes = costlyIncludes(*Task, Project);
-    if (std::optional<std::vector<std::string>> &Known = Task->Libraries) {
+    if (Known) {
       Known->erase(
           llvm::find_if(*Known,
                         [&](StringRef Name) { return !Includes.count(Name); }),
           Known->end());
       continue;
     }
-    Task->Libraries.emplace();
+    Known.emplace();
     ByFlags[libraryFlagsOf(Task->Command).str()].push_back(
         {Task, std::move(Includes)});
   }
