@@ -156,9 +156,11 @@ Reach IncludeGraph::reachOf(StringRef Unit, const SearchPath &Path,
   auto Seek = [&](StringRef Name) {
     bool IsFound = false;
     for (StringRef Folder : Folders)
-      if (Node *Header = IsFound && !IsWide ? nullptr : lookUp(Folder, Name)) {
+      if (Node *Header = lookUp(Folder, Name)) {
         Files.insert(Header);
         IsFound = true;
+        if (!IsWide)
+          break;
       }
     return IsFound;
   };

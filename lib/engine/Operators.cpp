@@ -62,9 +62,7 @@ template <typename Body>
 static Value combine(const Value &Left, const Value &Right, const Threads &Some,
                      unsigned Width, Body Apply) {
   Value Result(0, Left.Doubt | Right.Doubt);
-  Result.Each = Lanes::take();
-  Result.Each->Bits.resize(Width);
-  int64_t *Out = Result.Each->Bits.data();
+  int64_t *Out = Result.takeUnfilledLanes(Width);
   std::fill(Out, Out + Some.begin(), 0);
   std::fill(Out + Some.end(), Out + Width, 0);
   const int64_t *A = Left.Each ? Left.Each->Bits.data() : nullptr;

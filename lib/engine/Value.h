@@ -172,9 +172,7 @@ struct Value {
   static Value ofEach(const Threads &Some, unsigned Width, Doubts Doubt,
                       Source BitsOf) {
     Value Made(0, Doubt);
-    Made.Each = Lanes::take();
-    Made.Each->Bits.resize(Width);
-    int64_t *Out = Made.Each->Bits.data();
+    int64_t *Out = Made.takeUnfilledLanes(Width);
     if (!Some.includes(Threads::first(Width)))
       std::fill_n(Out, Width, 0);
     Some.forEach([&](unsigned Thread) { Out[Thread] = BitsOf(Thread); });
@@ -211,6 +209,12 @@ struct Value {
     }
     Tag = 0;
     return *Each;
+  }
+  /// They hold what their last user left in them.
+  int64_t *takeUnfilledLanes(unsigned Width) {
+    Each = Lanes::take();
+    Each->Bits.resize(Width);
+    return Each->Bits.data();
   }
   void setPoison(unsigned Thread, uint16_t Poison, unsigned Width) {
     if (!Poison && !isPoisoned())

@@ -19,8 +19,7 @@ class Executor {
 public:
   Executor(const LintRequest &Request, compile::Project &Project,
            Callers &Foreign)
-      : Request(Request), Project(Project), Tree(Project.tree()),
-        Foreign(Foreign),
+      : Request(Request), Project(Project), Foreign(Foreign),
         Space(withUnsavedFiles(Project.fileSystem(), Request.UnsavedFiles),
               Request.Plain ? Cache() : Request.Project.Store),
         Workers(Request.PerFile) {}
@@ -168,7 +167,7 @@ private:
            Stored.Result.Found.Files.front().Covered !=
                report::Coverage::None &&
            llvm::all_of(Request.UnsavedFiles, [&](const auto &File) {
-             return !Stored.Read.empty() && Tree.covers(File.first) &&
+             return !Stored.Read.empty() && Project.tree().covers(File.first) &&
                     !llvm::is_contained(Stored.Read, File.first);
            });
   }
@@ -180,7 +179,7 @@ private:
     if (Stored.Result.Found.Files.front().Covered != report::Coverage::None)
       Stored.Read =
           Space.Inputs.filesRead(Stored.Result.InputSets, [&](StringRef File) {
-            return Tree.covers(File);
+            return Project.tree().covers(File);
           });
     Stored.Questions = Foreign.questionsAsked();
     Stored.Answers = Foreign.digestOfAnswers(Stored.Questions);
@@ -233,7 +232,6 @@ private:
 
   const LintRequest &Request;
   compile::Project &Project;
-  const project::SourceTree &Tree;
   Callers &Foreign;
   Workspace Space;
   WorkerPool Workers;
